@@ -23,6 +23,7 @@ final class YamlScalars {
     private static final int[] RADIX_OF_GROUP = {16, 2, 8, 10};
     private static final Pattern DECIMAL = Pattern.compile("[-+]?(\\.[0-9]+|[0-9]+(\\.[0-9]*)?)([eE][-+]?[0-9]+)?");
     private static final int LONGEST_WORD = 5;
+    private static final int DIGITS_OF_LONG = 19;
 
     private YamlScalars() {}
 
@@ -94,7 +95,20 @@ final class YamlScalars {
         return text.length() <= Limits.NUMBER_LENGTH;
     }
 
+    /** Nearly every number of a dump. */
+    private static boolean isSmallDecimal(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) < '0' || text.charAt(i) > '9') {
+                return false;
+            }
+        }
+        return text.length() == 1 || (text.length() < DIGITS_OF_LONG && text.charAt(0) != '0');
+    }
+
     private static @Nullable Json number(String text, LongFunction<Json> integers) {
+        if (isSmallDecimal(text)) {
+            return integers.apply(Long.parseLong(text));
+        }
         Matcher integer = INTEGER.matcher(text);
         if (integer.matches()) {
             int group = 2;

@@ -19,6 +19,7 @@ import org.snakeyaml.engine.v2.events.NodeEvent;
 import org.snakeyaml.engine.v2.events.ScalarEvent;
 import org.snakeyaml.engine.v2.parser.Parser;
 import org.snakeyaml.engine.v2.parser.ParserImpl;
+import org.snakeyaml.engine.v2.scanner.ScannerImpl;
 import org.snakeyaml.engine.v2.scanner.StreamReader;
 
 /** Builds trees from the YAML library's events, with anchors and merge keys. */
@@ -56,7 +57,8 @@ final class YamlTrees {
                     .setUseMarks(budget != null)
                     .build();
             this.text = text;
-            this.parser = new ParserImpl(settings, new StreamReader(settings, text));
+            this.parser = new ParserImpl(
+                    settings, new HeldToken(new ScannerImpl(settings, new StreamReader(settings, text))));
         }
 
         List<Document> documents() {
