@@ -15,11 +15,11 @@ import dev.berth.engine.simulation.Simulation;
 import dev.berth.engine.state.Cluster;
 import dev.berth.engine.volume.ProvisionerHealth;
 import dev.berth.engine.workload.LiveGains;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +34,7 @@ final class Baseline {
     private final Cluster real;
     private final LiveGains gains;
     private final Set<Key> tooLarge;
-    private final Map<String, ProvisionerHealth> provisioners = new HashMap<>();
+    private final Map<String, ProvisionerHealth> provisioners = new ConcurrentHashMap<>();
     private @Nullable Simulation rested;
     private @Nullable Boolean hasAutoscaler;
 
@@ -108,14 +108,14 @@ final class Baseline {
         return provisioners.computeIfAbsent(provisioner, name -> ProvisionerHealth.of(given, name));
     }
 
-    boolean hasAutoscaler() {
+    synchronized boolean hasAutoscaler() {
         if (hasAutoscaler == null) {
             hasAutoscaler = Autoscalers.in(given).present();
         }
         return hasAutoscaler;
     }
 
-    private Simulation rested() {
+    private synchronized Simulation rested() {
         if (rested == null) {
             rested = Simulation.of(given, Options.DEFAULT.brief());
             rested.settle(Budget.DEFAULT.withWrites(MOST_WRITES_TO_REST));

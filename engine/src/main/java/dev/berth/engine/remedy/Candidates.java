@@ -63,7 +63,6 @@ final class Candidates {
     }
 
     private void forFinding(Finding finding) {
-
         finding.obstacles().stream()
                 .filter(Obstacle.RolloutHeld.class::isInstance)
                 .limit(1)
