@@ -116,7 +116,6 @@ final class LimitRanger {
             Resources requests,
             Resources limits,
             Objections objections) {
-
         void check() {
             limit.min().forEach(this::atLeast);
             limit.max().forEach(this::atMost);

@@ -19,7 +19,6 @@ final class PodAdmission {
 
     private record Run(
             PodPolicies policies, Pod given, Pod admitted, Objections beforeValidation, Objections afterMetadata) {
-
         boolean appliesTo(PodPolicies current, Pod pod) {
             return given.namespace().equals(pod.namespace())
                     && given.labels().json().equals(pod.labels().json())

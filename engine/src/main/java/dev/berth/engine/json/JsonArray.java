@@ -81,15 +81,11 @@ public final class JsonArray extends JsonContainer implements Iterable<Json> {
     }
 
     public JsonArray plus(Json item) {
-        Json[] longer = Arrays.copyOf(items, items.length + 1);
-        longer[items.length] = item;
-        return new JsonArray(longer);
+        return new JsonArray(Copies.inserted(items, size(), item, new Json[size() + 1]));
     }
 
     public JsonArray with(int index, Json item) {
-        Json[] changed = items.clone();
-        changed[index] = item;
-        return new JsonArray(changed);
+        return new JsonArray(Copies.replaced(items, index, item));
     }
 
     /** Rewrites each item that is an object. Gives this same array if nothing changed, which keeps it shared. */
@@ -98,7 +94,7 @@ public final class JsonArray extends JsonContainer implements Iterable<Json> {
         for (int i = 0; i < items.length; i++) {
             Json edited = items[i] instanceof JsonObject object ? edit.apply(object) : items[i];
             if (!edited.equals(items[i])) {
-                changed = changed == items ? items.clone() : changed;
+                changed = changed == items ? Copies.ofRange(items, 0, size()) : changed;
                 changed[i] = edited;
             }
         }

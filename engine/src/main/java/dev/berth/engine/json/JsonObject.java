@@ -39,7 +39,11 @@ public final class JsonObject extends JsonContainer {
 
     /** From alternating keys and values. Values are converted by {@link Json#of}; a null value leaves its key out. */
     public static JsonObject of(@Nullable Object... keysAndValues) {
-        String[] keys = new String[keysAndValues.length / 2];
+        int stated = 0;
+        for (int i = 1; i < keysAndValues.length; i += 2) {
+            stated += keysAndValues[i] == null ? 0 : 1;
+        }
+        String[] keys = new String[stated];
         Json[] values = new Json[keys.length];
         int size = 0;
         for (int i = 0; i < keysAndValues.length; i += 2) {
@@ -55,7 +59,10 @@ public final class JsonObject extends JsonContainer {
                 values[at] = Json.of(keysAndValues[i + 1]);
             }
         }
-        return size == 0 ? EMPTY : new JsonObject(Arrays.copyOf(keys, size), Arrays.copyOf(values, size));
+        if (size < stated) {
+            return new JsonObject(Arrays.copyOf(keys, size), Arrays.copyOf(values, size));
+        }
+        return size == 0 ? EMPTY : new JsonObject(keys, values);
     }
 
     public static JsonObject copyOf(Map<String, ? extends Json> fields) {
@@ -194,14 +201,11 @@ public final class JsonObject extends JsonContainer {
         int index = indexOf(key);
         if (index < 0) {
             int at = -Arrays.binarySearch(keys, key) - 1;
-            return new JsonObject(inserted(keys, at, key), inserted(values, at, json));
+            return new JsonObject(
+                    Copies.inserted(keys, at, key, new String[size() + 1]),
+                    Copies.inserted(values, at, json, new Json[size() + 1]));
         }
-        if (values[index].equals(json)) {
-            return this;
-        }
-        Json[] changed = values.clone();
-        changed[index] = json;
-        return new JsonObject(keys, changed);
+        return values[index].equals(json) ? this : new JsonObject(keys, Copies.replaced(values, index, json));
     }
 
     /** Sets a field unless it already has a value. */
@@ -220,7 +224,11 @@ public final class JsonObject extends JsonContainer {
 
     public JsonObject without(String key) {
         int index = indexOf(key);
-        return index < 0 ? this : new JsonObject(removed(keys, index), removed(values, index));
+        return index < 0
+                ? this
+                : new JsonObject(
+                        Copies.removed(keys, index, new String[size() - 1]),
+                        Copies.removed(values, index, new Json[size() - 1]));
     }
 
     /** Rewrites the object in a field. An absent field reads as empty, and stays absent if the result is empty. */
@@ -256,18 +264,5 @@ public final class JsonObject extends JsonContainer {
             hash = 31 * Arrays.hashCode(keys) + hashOf(values, 0, values.length);
         }
         return hash;
-    }
-
-    private static <T> T[] inserted(T[] items, int index, T item) {
-        T[] longer = Arrays.copyOf(items, items.length + 1);
-        System.arraycopy(items, index, longer, index + 1, items.length - index);
-        longer[index] = item;
-        return longer;
-    }
-
-    private static <T> T[] removed(T[] items, int index) {
-        T[] shorter = Arrays.copyOf(items, items.length - 1);
-        System.arraycopy(items, index + 1, shorter, index, shorter.length - index);
-        return shorter;
     }
 }

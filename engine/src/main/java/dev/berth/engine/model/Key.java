@@ -7,7 +7,7 @@ public record Key(Kind<?> kind, String namespace, String name) implements Compar
     @Override
     public int compareTo(Key other) {
         int order = kind.compareTo(other.kind);
-        if (order == 0) {
+        if (order == 0 && !namespace.equals(other.namespace)) {
             order = namespace.compareTo(other.namespace);
         }
         return order != 0 ? order : name.compareTo(other.name);

@@ -14,11 +14,16 @@ public abstract class KubeObject {
     private final JsonObject json;
     private final JsonObject metadata;
     private final Key key;
+    // Every controller asks for these two of each pod that it hears of.
+    private final List<OwnerReference> owners;
+    private final boolean isTerminating;
 
     KubeObject(Kind<?> kind, JsonObject json) {
         this.json = json;
         this.metadata = json.object("metadata");
         this.key = kind.key(metadata.string("namespace"), metadata.string("name"));
+        this.owners = metadata.array("ownerReferences").derive(OWNERS);
+        this.isTerminating = metadata.has("deletionTimestamp");
     }
 
     public final JsonObject json() {
@@ -78,13 +83,13 @@ public abstract class KubeObject {
     }
 
     public final List<OwnerReference> owners() {
-        return metadata.array("ownerReferences").derive(OWNERS);
+        return owners;
     }
 
     public final @Nullable OwnerReference controller() {
-        for (OwnerReference owner : owners()) {
-            if (owner.isController()) {
-                return owner;
+        for (int i = 0; i < owners.size(); i++) {
+            if (owners.get(i).isController()) {
+                return owners.get(i);
             }
         }
         return null;
@@ -105,7 +110,7 @@ public abstract class KubeObject {
     }
 
     public final boolean isTerminating() {
-        return metadata.has("deletionTimestamp");
+        return isTerminating;
     }
 
     public final List<Condition> conditions() {

@@ -11,6 +11,9 @@ public record PodSpec(JsonObject json) {
     public static final String DEFAULT_SCHEDULER = "default-scheduler";
 
     private static final Function<JsonArray, List<Toleration>> TOLERATIONS = array -> array.map(Toleration::from);
+
+    private static final Function<JsonArray, List<Container>> INIT_CONTAINERS = array -> containers(array, true);
+    private static final Function<JsonArray, List<Container>> CONTAINERS = array -> containers(array, false);
     private static final Function<JsonArray, List<SpreadConstraint>> SPREAD =
             array -> array.map(SpreadConstraint::from);
 
@@ -89,15 +92,22 @@ public record PodSpec(JsonObject json) {
 
     /** Init containers first, then the others. */
     public List<Container> allContainers() {
-        List<Container> all = new ArrayList<>();
-        for (JsonObject container : json.objects("initContainers")) {
-            all.add(new Container(container, true, all.size()));
+        List<Container> main = json.array("containers").derive(CONTAINERS);
+        JsonArray init = json.array("initContainers");
+        if (init.isEmpty()) {
+            return main;
         }
-        int initCount = all.size();
-        for (JsonObject container : json.objects("containers")) {
-            all.add(new Container(container, false, all.size() - initCount));
-        }
+        List<Container> all = new ArrayList<>(init.derive(INIT_CONTAINERS));
+        all.addAll(main);
         return all;
+    }
+
+    private static List<Container> containers(JsonArray array, boolean isInit) {
+        List<Container> all = new ArrayList<>(array.size());
+        for (JsonObject container : array.objects()) {
+            all.add(new Container(container, isInit, all.size()));
+        }
+        return List.copyOf(all);
     }
 
     /** The ports that the pod holds on its node for as long as it runs. */

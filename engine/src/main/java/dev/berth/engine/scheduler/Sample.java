@@ -49,17 +49,19 @@ final class Sample {
         int[] order = table.derive(ZONES_IN_TURN);
         int[] found = new int[enough(order.length)];
         int count = 0;
-        BitSet window = new BitSet(order.length);
         for (int from = 0; from < order.length && count < found.length; ) {
             int to = Math.min(order.length, from + Math.max(FEWEST_NODES, found.length - count));
-            window.clear();
+            long[] words = new long[(order.length + Long.SIZE - 1) / Long.SIZE];
             for (int i = from; i < to; i++) {
-                window.set(at(order, start + i));
+                int node = at(order, start + i);
+                words[node >> 6] |= 1L << node;
             }
+            BitSet window = BitSet.valueOf(words);
             filters.narrow(window);
+            boolean allFit = window.cardinality() == to - from;
             for (int i = from; i < to && count < found.length; i++) {
                 int node = at(order, start + i);
-                if (window.get(node)) {
+                if (allFit || window.get(node)) {
                     found[count++] = node;
                 }
             }

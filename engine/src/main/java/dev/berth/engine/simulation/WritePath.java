@@ -6,6 +6,7 @@ import dev.berth.engine.admission.Review;
 import dev.berth.engine.admission.Updates;
 import dev.berth.engine.control.ApiException;
 import dev.berth.engine.control.Conditions;
+import dev.berth.engine.control.Latest;
 import dev.berth.engine.json.Json;
 import dev.berth.engine.json.JsonNull;
 import dev.berth.engine.json.JsonObject;
@@ -29,6 +30,8 @@ import java.util.function.Supplier;
  * Each function throws {@link ApiException} where the server would answer with an error.
  */
 public final class WritePath {
+    private static final Latest<JsonObject> SCHEDULED = new Latest<>();
+
     private WritePath() {}
 
     public static Written create(Cluster cluster, KubeObject given) {
@@ -110,11 +113,13 @@ public final class WritePath {
                     Kind.other("v1", "Binding", "pods/binding", true).key(key.namespace(), key.name()),
                     "pod " + key.name() + " " + obstacle);
         }
+        JsonObject status = SCHEDULED.get(
+                List.of(pod.statusJson(), cluster.now()),
+                () -> withCondition(pod, "PodScheduled", "", "", cluster.now()).object("status"));
         return overwrite(
                 cluster,
                 pod,
-                withCondition(pod, "PodScheduled", "", "", cluster.now())
-                        .with("spec", pod.specJson().with("nodeName", nodeName)));
+                pod.json().with("status", status).with("spec", pod.specJson().with("nodeName", nodeName)));
     }
 
     static JsonObject withCondition(Pod pod, String type, String reason, String message, Instant now) {

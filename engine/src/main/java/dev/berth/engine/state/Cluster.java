@@ -94,11 +94,16 @@ public final class Cluster {
     }
 
     public @Nullable KubeObject get(Key key) {
+        if (key.kind().equals(Kinds.NODE)) {
+            // Each write of a pod has its node looked up, and the table finds it by hash.
+            int node = nodes().indexOf(key.name());
+            return node < 0 ? null : nodes().node(node);
+        }
         return objects.get(key);
     }
 
     public <T extends KubeObject> @Nullable T get(Kind<T> kind, String namespace, String name) {
-        KubeObject found = objects.get(kind.key(namespace, name));
+        KubeObject found = get(kind.key(namespace, name));
         return found == null ? null : kind.cast(found);
     }
 
@@ -182,11 +187,7 @@ public final class Cluster {
             group.addNamesTo(names);
         }
         names.sort(null);
-        List<Pod> pods = new ArrayList<>(names.size());
-        for (String name : names) {
-            pods.add(Objects.requireNonNull(get(Kinds.POD, namespace, name)));
-        }
-        return pods;
+        return objects.named(Kinds.POD, namespace, names);
     }
 
     public Nominations nominations() {

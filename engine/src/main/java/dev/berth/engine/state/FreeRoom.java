@@ -25,11 +25,11 @@ final class FreeRoom {
         });
     }
 
-    BitSet nodesWithRoom(Total total, long[] limits, long wanted) {
+    BitSet nodesWithRoom(Total total, long wanted) {
         return withRoom.computeIfAbsent(total, unused -> new ConcurrentHashMap<>())
                 .computeIfAbsent(wanted, unused -> {
                     BitSet nodes = table.all();
-                    loads.keepWithRoom(nodes, total, limits, wanted);
+                    loads.keepWithRoom(nodes, total, table.allocatable(total.resource), wanted);
                     return nodes;
                 });
     }

@@ -2,15 +2,13 @@ package dev.berth.engine.state;
 
 import dev.berth.engine.model.Key;
 import dev.berth.engine.model.KubeObject;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedSet;
-import java.util.TreeSet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.pcollections.PSet;
 import org.pcollections.TreePSet;
 
 /** Finds objects by terms derived from them. It holds keys, so a write that changes no term costs it nothing. */
@@ -27,17 +25,18 @@ final class Index<T> {
         this.keys = keys;
     }
 
-    /** The index of just these objects, built in one go. */
+    /** The index of just these objects, which are in key order, built in one go. */
     Index<T> of(List<? extends KubeObject> objects) {
-        Map<T, SortedSet<Key>> sorted = new HashMap<>();
+        Map<T, List<Key>> byTerm = new HashMap<>();
         for (KubeObject object : objects) {
             for (T term : termsOf.apply(object)) {
-                sorted.computeIfAbsent(term, unused -> new TreeSet<>()).add(object.key());
+                List<Key> found = byTerm.computeIfAbsent(term, unused -> new ArrayList<>());
+                if (found.isEmpty() || !found.get(found.size() - 1).equals(object.key())) {
+                    found.add(object.key());
+                }
             }
         }
-        Map<T, PSet<Key>> all = new HashMap<>();
-        sorted.forEach((term, found) -> all.put(term, TreePSet.fromSortedSet(found)));
-        return new Index<>(termsOf, keys.filled(all));
+        return new Index<>(termsOf, keys.filled(byTerm));
     }
 
     /** In key order. */

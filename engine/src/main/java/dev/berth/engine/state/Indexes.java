@@ -68,36 +68,55 @@ record Indexes(
 
     /** {@code cluster} is the one before the write. */
     Indexes updated(Cluster cluster, Key key, @Nullable KubeObject before, @Nullable KubeObject after) {
+        return key.kind().equals(Kinds.POD)
+                ? withPod(key, (Pod) before, (Pod) after)
+                : withOther(cluster, key, before, after);
+    }
+
+    private Indexes withPod(Key key, @Nullable Pod before, @Nullable Pod after) {
+        return new Indexes(
+                byOwnerUid.updated(key, before, after),
+                orphansByNamespace,
+                podsByNode.updated(key, before, after),
+                podsByClaim.updated(key, before, after),
+                nominations.updated(before, after),
+                attachmentsByNode,
+                groups.updated(before, after),
+                nodes.updated(before, after),
+                eventsBySubject,
+                volumesByClass,
+                volumes);
+    }
+
+    private Indexes withOther(Cluster cluster, Key key, @Nullable KubeObject before, @Nullable KubeObject after) {
         return new Indexes(
                 byOwnerUid.updated(key, before, after),
                 orphansByNamespace.updated(key, before, after),
-                podsByNode.updated(key, before, after),
-                podsByClaim.updated(key, before, after),
-                key.kind().equals(Kinds.POD) ? nominations.updated((Pod) before, (Pod) after) : nominations,
+                podsByNode,
+                podsByClaim,
+                nominations,
                 attachmentsByNode.updated(key, before, after),
-                key.kind().equals(Kinds.POD) ? groups.updated((Pod) before, (Pod) after) : groups,
-                nodesAfter(cluster, key, before, after),
+                groups,
+                nodesAfter(cluster, before, after),
                 eventsBySubject.updated(key, before, after),
                 volumesByClass.updated(key, before, after),
                 volumes.updated(key, before, after));
     }
 
-    private NodeTable nodesAfter(Cluster cluster, Key key, @Nullable KubeObject before, @Nullable KubeObject after) {
+    private NodeTable nodesAfter(Cluster cluster, @Nullable KubeObject before, @Nullable KubeObject after) {
         if (after instanceof Node node) {
             return nodes.with(node, () -> cluster.podsOn(node.name()));
         }
-        if (before instanceof Node) {
-            return nodes.without(key.name());
-        }
-        return key.kind().equals(Kinds.POD) ? nodes.updated((Pod) before, (Pod) after) : nodes;
+        return before instanceof Node ? nodes.without(before.name()) : nodes;
     }
 
     private static List<String> ownerUids(KubeObject object) {
-        List<String> uids = new ArrayList<>(1);
-        for (OwnerReference owner : object.owners()) {
-            uids.add(owner.uid());
-        }
-        return uids;
+        List<OwnerReference> owners = object.owners();
+        return switch (owners.size()) {
+            case 0 -> List.of();
+            case 1 -> List.of(owners.get(0).uid());
+            default -> owners.stream().map(OwnerReference::uid).toList();
+        };
     }
 
     private static List<String> orphanage(KubeObject object) {
@@ -105,13 +124,13 @@ record Indexes(
     }
 
     private static List<String> nodeName(KubeObject object) {
-        return object instanceof Pod pod ? List.of(pod.nodeName()) : List.of();
+        return List.of(Kinds.POD.cast(object).nodeName());
     }
 
     private static List<Key> claims(KubeObject object) {
         List<Key> claims = new ArrayList<>(0);
-        if (object instanceof Pod pod) {
-            pod.claimNames().forEach(name -> claims.add(Kinds.CLAIM.key(pod.namespace(), name)));
+        for (String name : Kinds.POD.cast(object).claimNames()) {
+            claims.add(Kinds.CLAIM.key(object.namespace(), name));
         }
         return claims;
     }

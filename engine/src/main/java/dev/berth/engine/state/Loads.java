@@ -6,9 +6,9 @@ import java.util.BitSet;
 /** Each node's load, in chunks as long as a bitset's word, so that a write copies one chunk and a scan reads plain numbers. */
 @SuppressWarnings("EnumOrdinal") // A total's ordinal is its column.
 final class Loads {
-    static final int SHIFT = 6;
+    private static final int SHIFT = 6;
     private static final int CHUNK = 1 << SHIFT;
-    static final int WITHIN = CHUNK - 1;
+    private static final int WITHIN = CHUNK - 1;
     private static final Total[] TOTALS = Total.values();
 
     private final NodeLoad[][] loads;
@@ -17,14 +17,7 @@ final class Loads {
 
     private final int priorityFloor;
 
-    final Ratings ratings;
-
     private Loads(NodeLoad[][] loads, long[][] totals, int priorityFloor) {
-        this(loads, totals, priorityFloor, new Ratings(loads.length));
-    }
-
-    private Loads(NodeLoad[][] loads, long[][] totals, int priorityFloor, Ratings ratings) {
-        this.ratings = ratings;
         this.loads = loads;
         this.totals = totals;
         this.priorityFloor = priorityFloor;
@@ -119,12 +112,12 @@ final class Loads {
         newLoads[chunk][node & WITHIN] = load;
         int floor = Math.min(priorityFloor, load.lowestPriority());
         if (haveSameTotals(load, get(node))) {
-            return new Loads(newLoads, totals, floor, ratings);
+            return new Loads(newLoads, totals, floor);
         }
         long[][] newTotals = totals.clone();
         newTotals[chunk] = totals[chunk].clone();
         enter(load, node, newTotals[chunk]);
-        return new Loads(newLoads, newTotals, floor, ratings.forgetting(chunk));
+        return new Loads(newLoads, newTotals, floor);
     }
 
     private static boolean haveSameTotals(NodeLoad one, NodeLoad other) {

@@ -92,20 +92,20 @@ public final class NodeTable {
     }
 
     /**
-     * Rates each of these nodes, unless it was rated for an equal question and has not changed since.
+     * Rates each of these nodes, unless it was lately rated for an equal question and has not changed since.
      *
-     * @param rate gives zero or more, from nothing but the question, the node and its {@link #total}s
+     * @param rate reads nothing but the question, the node and its load
      */
     public long[] ratings(int[] nodes, Object question, IntUnaryOperator rate) {
-        return loads.ratings.of(nodes, facts, question, rate);
+        return facts.ratings.of(nodes, loads, question, rate);
     }
 
-    /** Leaves the candidates whose total is at least {@code wanted} short of their limit, which is what they offer of it. */
-    public void keepWithRoom(BitSet candidates, Total total, long[] limits, long wanted) {
+    /** Leaves the candidates that offer at least {@code wanted} more than their total. */
+    public void keepWithRoom(BitSet candidates, Total total, long wanted) {
         if (candidates.cardinality() > Math.max(FEWEST_TO_KEEP, size() / 2)) {
-            candidates.and(freeRoom().nodesWithRoom(total, limits, wanted));
+            candidates.and(freeRoom().nodesWithRoom(total, wanted));
         } else {
-            loads.keepWithRoom(candidates, total, limits, wanted);
+            loads.keepWithRoom(candidates, total, allocatable(total.resource), wanted);
         }
     }
 

@@ -11,6 +11,7 @@ import dev.berth.engine.state.Term.Topic;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 import org.pcollections.HashTreePMap;
 import org.pcollections.HashTreePSet;
 import org.pcollections.PMap;
-import org.pcollections.PSet;
 
 /** Every pod in its {@link PodGroup}, found by its labels or by the labels that its affinity terms look for. */
 public final class PodGroups {
@@ -40,14 +40,13 @@ public final class PodGroups {
             members.computeIfAbsent(Traits.of(pod), unused -> new ArrayList<>()).add(pod);
         }
         Map<Traits, PodGroup> groups = new HashMap<>();
-        Map<Term, PSet<Traits>> byTerm = new HashMap<>();
+        Map<Term, List<Traits>> byTerm = new HashMap<>();
         members.forEach((traits, alike) -> {
             PodGroup group = PodGroup.of(traits, alike);
             groups.put(traits, group);
-            termsOf(group)
-                    .forEach(term -> byTerm.put(
-                            term,
-                            byTerm.getOrDefault(term, HashTreePSet.empty()).plus(traits)));
+            for (Term term : new HashSet<>(termsOf(group))) {
+                byTerm.computeIfAbsent(term, unused -> new ArrayList<>()).add(traits);
+            }
         });
         return new PodGroups(HashTreePMap.from(groups), EMPTY.index.filled(byTerm));
     }

@@ -1,7 +1,11 @@
 package dev.berth.engine.state;
 
+import java.util.AbstractSet;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
@@ -9,26 +13,51 @@ import org.pcollections.PSet;
 
 /** Sets of values by term. */
 final class Postings<T, V> {
+    /** A longer list would cost each fork's first write too much. */
+    private static final int LONGEST_LIST = 200;
+
+    /** A term's values as they were loaded. They become a persistent set when they first change, which most never do. */
+    private static final class Loaded<V> extends AbstractSet<V> {
+        private final List<V> values;
+
+        Loaded(List<V> values) {
+            this.values = List.copyOf(values);
+        }
+
+        @Override
+        public Iterator<V> iterator() {
+            return values.iterator();
+        }
+
+        @Override
+        public int size() {
+            return values.size();
+        }
+    }
+
     private final PSet<V> none;
-    private final PMap<T, PSet<V>> entries;
+    private final PMap<T, Set<V>> entries;
 
     /** The empty set decides the order in which a term's values come. */
     Postings(PSet<V> none) {
         this(none, HashTreePMap.empty());
     }
 
-    private Postings(PSet<V> none, PMap<T, PSet<V>> entries) {
+    private Postings(PSet<V> none, PMap<T, Set<V>> entries) {
         this.none = none;
         this.entries = entries;
     }
 
-    /** Holds these entries in place of its own. */
-    Postings<T, V> filled(Map<T, PSet<V>> all) {
-        return new Postings<>(none, HashTreePMap.from(all));
+    /** Holds these entries in place of its own. Each list is distinct, and in the set's order. */
+    Postings<T, V> filled(Map<T, List<V>> all) {
+        Map<T, Set<V>> loaded = new HashMap<>();
+        all.forEach((term, values) ->
+                loaded.put(term, values.size() > LONGEST_LIST ? none.plusAll(values) : new Loaded<>(values)));
+        return new Postings<>(none, HashTreePMap.from(loaded));
     }
 
     Set<V> get(T term) {
-        return valuesOf(entries, term);
+        return Objects.requireNonNullElse(entries.get(term), none);
     }
 
     Set<T> terms() {
@@ -37,7 +66,7 @@ final class Postings<T, V> {
 
     /** Files the value under the terms {@code after} in place of those {@code before}. */
     Postings<T, V> moved(V value, List<T> before, List<T> after) {
-        PMap<T, PSet<V>> changed = entries;
+        PMap<T, Set<V>> changed = entries;
         for (T term : before) {
             if (!after.contains(term)) {
                 PSet<V> rest = valuesOf(changed, term).minus(value);
@@ -52,8 +81,8 @@ final class Postings<T, V> {
         return new Postings<>(none, changed);
     }
 
-    private PSet<V> valuesOf(PMap<T, PSet<V>> all, T term) {
-        PSet<V> values = all.get(term);
-        return values == null ? none : values;
+    private PSet<V> valuesOf(PMap<T, Set<V>> all, T term) {
+        Set<V> values = Objects.requireNonNullElse(all.get(term), none);
+        return values instanceof PSet<V> set ? set : none.plusAll(values);
     }
 }

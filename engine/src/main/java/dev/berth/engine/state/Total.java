@@ -5,11 +5,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The sums over a node's pods that every verdict reads, which the node table keeps in primitive arrays. */
 public enum Total {
-    PODS,
-    CPU,
-    MEMORY,
-    SCORED_CPU,
-    SCORED_MEMORY;
+    PODS(Resources.PODS),
+    CPU(Resources.CPU),
+    MEMORY(Resources.MEMORY),
+    SCORED_CPU(Resources.CPU),
+    SCORED_MEMORY(Resources.MEMORY);
+
+    final String resource;
+
+    Total(String resource) {
+        this.resource = resource;
+    }
 
     /** Null for a resource that has none. */
     public static @Nullable Total of(String resource) {

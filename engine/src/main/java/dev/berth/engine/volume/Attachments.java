@@ -67,10 +67,12 @@ public final class Attachments implements Controller {
         } else if (change.isRemoval() && change.latest() instanceof VolumeAttachment attachment) {
             claims.addAll(cluster.volumeIndex().claimsNaming(attachment.volumeName()));
         }
-        return claims.stream()
-                .flatMap(claim -> cluster.podsUsing(claim).stream())
-                .filter(pod -> pod.hasNode() && pod.phase().equals("Pending"))
-                .toList();
+        return claims.isEmpty()
+                ? List.of()
+                : claims.stream()
+                        .flatMap(claim -> cluster.podsUsing(claim).stream())
+                        .filter(pod -> pod.hasNode() && pod.phase().equals("Pending"))
+                        .toList();
     }
 
     /** Whether the volume is attached to a node, and to one at most. */

@@ -117,7 +117,6 @@ public final class DaemonSetPlan {
     }
 
     private void keepOnePod(Slot slot) {
-
         Pod fresh = null;
         Pod outdated = null;
         for (Pod pod : slot.pods()) {

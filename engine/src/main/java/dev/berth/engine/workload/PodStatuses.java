@@ -2,6 +2,7 @@ package dev.berth.engine.workload;
 
 import dev.berth.engine.control.Api;
 import dev.berth.engine.control.Conditions;
+import dev.berth.engine.control.Latest;
 import dev.berth.engine.json.JsonArray;
 import dev.berth.engine.json.JsonNull;
 import dev.berth.engine.json.JsonObject;
@@ -22,9 +23,22 @@ final class PodStatuses {
     private static final Function<JsonArray, String> NAMES = containers ->
             containers.map(container -> container.string("name")).stream().collect(Collectors.joining(" ", "[", "]"));
 
+    private static final Latest<JsonObject> RUNNING = new Latest<>();
+
     private PodStatuses() {}
 
+    /** The replicas that start in one second share one status. */
     static JsonObject running(Pod pod, boolean ready, Instant now) {
+        List<Object> inputs = List.of(
+                pod.statusJson(),
+                pod.specJson().array("containers"),
+                pod.specJson().array("initContainers"),
+                ready,
+                now);
+        return RUNNING.get(inputs, () -> started(pod, ready, now));
+    }
+
+    private static JsonObject started(Pod pod, boolean ready, Instant now) {
         String time = Times.format(now);
         JsonObject state = JsonObject.of("running", JsonObject.of("startedAt", time));
         JsonObject done = terminatedState(0, time, time);

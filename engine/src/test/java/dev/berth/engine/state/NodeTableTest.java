@@ -54,7 +54,7 @@ class NodeTableTest {
     private static BitSet withRoom(Cluster cluster, long millicores) {
         NodeTable table = cluster.nodes();
         BitSet nodes = table.all();
-        table.keepWithRoom(nodes, Total.CPU, table.allocatable(Resources.CPU), millicores);
+        table.keepWithRoom(nodes, Total.CPU, millicores);
         return nodes;
     }
 }

@@ -32,7 +32,6 @@ final class Patches {
                     default -> MergePatch.apply(live, Bodies.asObject(patch));
                 };
             } catch (PatchException unfit) {
-
                 throw call.mediaType().equals(PatchTypes.JSON)
                         ? new ApiException(
                                 422, "Invalid", "the server rejected our request due to an error in our request")

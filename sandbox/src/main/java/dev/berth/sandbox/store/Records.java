@@ -94,7 +94,6 @@ final class Records implements AutoCloseable {
     }
 
     void seal() {
-
         map.put(SEAL, bytes(JsonObject.of("commit", ++commit, "sum", sum)));
         store.commit();
         store.sync();

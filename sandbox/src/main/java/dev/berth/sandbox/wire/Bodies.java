@@ -54,7 +54,6 @@ public final class Bodies {
     }
 
     public static Json yaml(byte[] body) {
-
         try {
             return bounded(TextReader.valueOf(body));
         } catch (IllegalArgumentException malformed) {

@@ -47,7 +47,7 @@ final class NodeResourcesFit implements Filter {
 
         @Override
         public void narrow(BitSet candidates, NodeTable nodes) {
-            nodes.keepWithRoom(candidates, Total.PODS, limits, 1);
+            nodes.keepWithRoom(candidates, Total.PODS, 1);
         }
 
         @Override
@@ -86,7 +86,7 @@ final class NodeResourcesFit implements Filter {
             if (total == null) {
                 Check.super.narrow(candidates, nodes);
             } else {
-                nodes.keepWithRoom(candidates, total, allocatable, wanted);
+                nodes.keepWithRoom(candidates, total, wanted);
             }
         }
 

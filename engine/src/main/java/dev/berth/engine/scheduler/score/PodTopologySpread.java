@@ -140,7 +140,7 @@ final class PodTopologySpread implements Scorer {
         long least = Long.MAX_VALUE;
         long most = 0;
         for (int i = 0; i < scores.length; i++) {
-            scores[i] = Math.round(crowding[i]);
+            scores[i] = (long) (crowding[i] + 0.5);
             least = Math.min(least, scores[i]);
             most = Math.max(most, scores[i]);
         }
