@@ -5,10 +5,8 @@ import dev.berth.engine.json.JsonArray;
 import dev.berth.engine.json.JsonBoolean;
 import dev.berth.engine.json.JsonObject;
 import dev.berth.engine.json.TreeBuilder;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.SequenceInputStream;
 import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -16,128 +14,110 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.regex.Matcher;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a large list, laid out as kubectl or berth writes it, with all cores. The file is cut where an item seems to
- * start, and each part is dressed as a list of its own. A wrong cut leaves a part that is not one such list, and then
- * the caller reads the file in one piece, which also gives an error its line.
+ * Reads a large list item by item, with all cores. The file is cut wherever an item seems to start. A wrong cut leaves
+ * a piece that is not one item, and then the caller reads the file whole, which also gives an error its line.
  */
 final class SplitFile {
     private static final long SMALLEST_PART = 4 << 20;
     private static final int MOST_PARTS = 8;
     private static final int WINDOW = 1 << 20;
 
-    /**
-     * @param start matches the file up to its first item
-     * @param between the end of one item and the start of the next
-     * @param kept how much of {@code between} stays with the earlier item
-     * @param dropped how much after that belongs to neither
-     * @param closing ends a part with the item {@code true}, which shows in which list the cut fell
-     */
-    private record Layout(String start, String between, int kept, int dropped, String opening, String closing) {
-        static Layout json(String indent) {
-            return new Layout(
-                    "(?s)\\{.{0,4000}?\"items\": ?\\[\n" + indent + "\\{.*",
-                    "},\n" + indent + "{",
-                    1,
-                    1,
-                    "{\"items\": [",
-                    ", true]}");
-        }
+    private final Path file;
+    private final ListLayout layout;
 
-        boolean isJson() {
-            return opening.startsWith("{");
-        }
+    private SplitFile(Path file, ListLayout layout) {
+        this.file = file;
+        this.layout = layout;
     }
 
-    private static final List<Layout> LAYOUTS = List.of(
-            Layout.json(" ".repeat(8)),
-            Layout.json(" ".repeat(4)),
-            Layout.json(""),
-            new Layout(
-                    "(?s)apiVersion: v1\nitems:\n- apiVersion: .*", "\n- apiVersion: ", 1, 0, "items:\n", "- true\n"));
-
-    private SplitFile() {}
-
     static @Nullable Parsed read(Path file) throws IOException {
-        int parts = (int) Math.min(
-                Math.min(MOST_PARTS, Runtime.getRuntime().availableProcessors()), Files.size(file) / SMALLEST_PART);
-        return parts < 2 ? null : read(file, parts);
+        int most = (int) Math.min(MOST_PARTS, Files.size(file) / SMALLEST_PART);
+        return most < 2 ? null : read(file, Math.min(most, Runtime.getRuntime().availableProcessors()));
     }
 
     static @Nullable Parsed read(Path file, int parts) throws IOException {
-        String head = window(file, 0);
-        Layout layout = LAYOUTS.stream()
-                .filter(known -> head.matches(known.start))
-                .findFirst()
-                .orElse(null);
-        if (layout == null) {
+        String start = window(file, 0);
+        for (ListLayout layout : ListLayout.ALL) {
+            Matcher head = layout.head().matcher(start);
+            if (head.lookingAt()) {
+                return new SplitFile(file, layout).read(head.end(), parts);
+            }
+        }
+        return null;
+    }
+
+    private @Nullable Parsed read(long firstItem, int parts) throws IOException {
+        long size = Files.size(file);
+        long nearEnd = Math.max(firstItem, size - WINDOW);
+        int offset = window(file, nearEnd).lastIndexOf(layout.between());
+        if (offset < 0) {
             return null;
         }
-        long size = Files.size(file);
-        List<CompletableFuture<List<Document>>> reading = new ArrayList<>();
-        long from = 0;
-        for (int part = 1; from < size; part++) {
-            long near = Math.max(from + 1, size / parts * part);
-            int offset = part < parts ? window(file, near).indexOf(layout.between) : -1;
+        long lastItem = nearEnd + offset + layout.beforeItem();
+        // The file with `true` for all items but the last shows that both ends belong to the one list at its top.
+        Bytes frame = Bytes.joined(List.of(bytes(0, firstItem), layout.syntax().trueItem(), bytes(lastItem, size)));
+        if (!(layout.syntax().document(frame, new TreeBuilder()) instanceof JsonObject list)) {
+            return null;
+        }
+        JsonArray ends = list.array("items");
+        List<Json> items =
+                ends.size() == 2 && ends.get(0) == JsonBoolean.TRUE ? items(firstItem, lastItem, parts) : null;
+        if (items == null) {
+            return null;
+        }
+        items.add(ends.get(1));
+        return new Parsed(
+                List.of(new Document(list.with("items", JsonArray.of(items)), Lines.UNKNOWN, "")), List.of(), true);
+    }
+
+    private @Nullable List<Json> items(long first, long last, int parts) throws IOException {
+        List<CompletableFuture<Optional<List<Json>>>> reading = new ArrayList<>();
+        long from = first;
+        for (int part = 1; from < last; part++) {
+            long near = Math.max(from, last / parts * part);
+            int offset = part < parts ? window(file, near).indexOf(layout.between()) : -1;
             long begin = from;
-            long end = offset < 0 ? size : near + offset + layout.kept;
+            long end = offset < 0 ? last : near + offset + layout.beforeItem();
             reading.add(CompletableFuture.supplyAsync(
-                    () -> readPart(file, layout, begin, end, size), task -> new Thread(task, "berth-read").start()));
-            from = end + layout.dropped;
+                    () -> readPart(begin, end), task -> new Thread(task, "berth-read").start()));
+            from = end;
         }
         try {
-            return joined(reading.stream().map(CompletableFuture::join).toList());
+            List<Json> items = new ArrayList<>();
+            for (Optional<List<Json>> part :
+                    reading.stream().map(CompletableFuture::join).toList()) {
+                if (part.isEmpty()) {
+                    return null;
+                }
+                items.addAll(part.get());
+            }
+            return items;
         } catch (CompletionException failed) {
             throw new IOException(String.valueOf(failed.getCause()), failed);
         }
     }
 
-    /** Empty if the part could not be read. */
-    private static List<Document> readPart(Path file, Layout layout, long from, long to, long size) {
-        List<Document> documents = new ArrayList<>();
-        List<Problem> problems = new ArrayList<>();
+    private Optional<List<Json>> readPart(long from, long to) {
         try (InputStream range = range(file, from, to - from)) {
-            InputStream dressed = new SequenceInputStream(Collections.enumeration(
-                    List.of(bytes(from == 0 ? "" : layout.opening), range, bytes(to == size ? "" : layout.closing))));
-            if (layout.isJson()) {
-                new JsonTrees(new TreeBuilder(), null).read(dressed, documents, problems);
-            } else {
-                new YamlStream(new TreeBuilder(), null).read(TextReader.decoded(dressed), documents, problems);
-            }
+            return Optional.ofNullable(new ItemReader(layout).read(range));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return problems.isEmpty() ? documents : List.of();
     }
 
-    private static @Nullable Parsed joined(List<List<Document>> parts) {
-        JsonObject list = JsonObject.EMPTY;
-        List<Json> items = new ArrayList<>();
-        for (int i = 0; i < parts.size(); i++) {
-            if (parts.get(i).size() != 1 || !(parts.get(i).get(0).value() instanceof JsonObject piece)) {
-                return null;
-            }
-            int before = items.size();
-            items.addAll(piece.array("items").items());
-            boolean cut = i < parts.size() - 1;
-            if (cut && (items.size() == before || items.remove(items.size() - 1) != JsonBoolean.TRUE)) {
-                return null;
-            }
-            // Lists that follow each other without a separator would be taken for one.
-            if (!Collections.disjoint(piece.keys(), list.keys())) {
-                return null;
-            }
-            list = list.withAll(piece.without("items"));
+    private Bytes bytes(long from, long to) throws IOException {
+        try (InputStream range = range(file, from, to - from)) {
+            return new Bytes(range.readAllBytes());
         }
-        return new Parsed(
-                List.of(new Document(list.with("items", JsonArray.of(items)), Lines.UNKNOWN, "")), List.of(), true);
     }
 
     /** One character a byte, so that an index is an offset. */
@@ -152,9 +132,5 @@ final class SplitFile {
                 .setInputStream(Channels.newInputStream(FileChannel.open(file).position(from)))
                 .setMaxCount(length)
                 .get();
-    }
-
-    private static InputStream bytes(String text) {
-        return new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8));
     }
 }

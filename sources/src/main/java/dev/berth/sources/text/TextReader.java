@@ -79,7 +79,7 @@ public final class TextReader {
         if (head.lastIndexOf('\0', 100) >= 0) {
             problems.add(new Problem(0, "this is not text in UTF-8, or in UTF-16 with a byte order mark"));
         } else if (!JSON_START.matcher(head).lookingAt()) {
-            new YamlStream(trees, budget).read(text, documents, problems);
+            new YamlStream(YamlTrees.ofFile(trees, budget)).read(text, documents, problems);
         } else {
             Reader json = CLUSTER_INFO.matcher(head).lookingAt() ? new TextLines(text).asReader() : text;
             new JsonTrees(trees, budget).read(json, documents, problems);
@@ -98,7 +98,8 @@ public final class TextReader {
     /** kubectl takes JSON with comments, trailing commas or {@code ---} lines, since that is still YAML. */
     private Parsed asYaml(String text, Parsed asJson) throws IOException {
         Parsed asYaml = new Parsed(new ArrayList<>(), new ArrayList<>(), true);
-        new YamlStream(trees, budget).read(new StringReader(text), asYaml.documents(), asYaml.problems());
+        new YamlStream(YamlTrees.ofFile(trees, budget))
+                .read(new StringReader(text), asYaml.documents(), asYaml.problems());
         if (asYaml.problems().isEmpty()) {
             return asYaml;
         }

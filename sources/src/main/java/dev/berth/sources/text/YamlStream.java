@@ -1,10 +1,8 @@
 package dev.berth.sources.text;
 
-import dev.berth.engine.json.TreeBuilder;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.ReaderException;
@@ -16,9 +14,8 @@ final class YamlStream {
 
     private final YamlTrees trees;
 
-    /** Without a budget, no lines are kept. */
-    YamlStream(TreeBuilder builder, @Nullable LineBudget budget) {
-        this.trees = new YamlTrees(builder, budget);
+    YamlStream(YamlTrees trees) {
+        this.trees = trees;
     }
 
     void read(Reader text, List<Document> documents, List<Problem> problems) throws IOException {

@@ -31,12 +31,23 @@ final class YamlTrees {
 
     private final TreeBuilder trees;
     private final @Nullable LineBudget budget;
+    private final long mostAliased;
     private long size;
     private long aliased;
 
-    YamlTrees(TreeBuilder trees, @Nullable LineBudget budget) {
+    private YamlTrees(TreeBuilder trees, @Nullable LineBudget budget, long mostAliased) {
         this.trees = trees;
         this.budget = budget;
+        this.mostAliased = mostAliased;
+    }
+
+    static YamlTrees ofFile(TreeBuilder trees, LineBudget budget) {
+        return new YamlTrees(trees, budget, Limits.ALIASED_VALUES);
+    }
+
+    /** Keeps no lines, and takes no aliases: their anchors and their limit are the whole file's. */
+    static YamlTrees ofPiece(TreeBuilder trees) {
+        return new YamlTrees(trees, null, 0);
     }
 
     /** Empty documents are left out. */
@@ -121,7 +132,7 @@ final class YamlTrees {
             size += anchored.size;
             aliased += anchored.size;
             deepest = Math.max(deepest, depth + anchored.height);
-            if (aliased > Limits.ALIASED_VALUES) {
+            if (aliased > mostAliased) {
                 throw new Unreadable.OverLimit(
                         lineOf(alias),
                         "aliases expand to more than " + Limits.ALIASED_VALUES + " values, which is berth's limit");

@@ -31,6 +31,7 @@ class SplitFileTest {
                         + "\n    ],\n    \"kind\": \"List\"\n}\n",
                 "{\"kind\":\"Snapshot\",\"items\": [\n" + items("{\"a\":\"@\"}", ",\n") + "\n]}\n",
                 "{\"kind\":\"List\",\"items\":[\n" + items("{\"a\":\"@\"}", ",\n") + "\n]}\n",
+                yaml("- addressType: @\n  apiVersion: v1\n"),
                 yaml("- apiVersion: v1\n  text: |\n    @\n    - apiVersion: v2\n"));
     }
 
@@ -40,6 +41,10 @@ class SplitFileTest {
                 "{\"items\": [\n{\"a\": 1}], \"more\": [\n" + items("{\"a\":\"@\"}", ",\n") + "\n]}",
                 "{\"items\": [\n" + items("{\"a\":\"@\"}", ",\n"),
                 yaml("- apiVersion: *v\n").replaceFirst("\\*v", "&v v1"),
+                yaml("- apiVersion: &v @\n  kind: *v\n"),
+                yaml("- apiVersion: @\n").replace("é20\n", "é20\n---\n"),
+                yaml("- apiVersion: @\n").replace("é20\n", "é20\nitems:\n"),
+                yaml("- apiVersion: @\n").replace("é20\n", "'é20\n").replace("é21\n", "é21'\n"),
                 yaml("- apiVersion: @\n") + "---\n" + yaml("- apiVersion: @\n"),
                 "apiVersion: v1\nitems:\n- apiVersion: v1\nmore:\n" + items("- apiVersion: @\n", ""));
     }
@@ -48,7 +53,7 @@ class SplitFileTest {
     @MethodSource("kubectlsLayouts")
     void givesWhatOnePieceGives(String text) throws IOException {
         Path file = Files.writeString(folder.resolve("dump"), text);
-        for (int parts = 2; parts <= 7; parts++) {
+        for (int parts = 1; parts <= 7; parts++) {
             assertThat(SplitFile.read(file, parts).documents())
                     .extracting(Document::value)
                     .containsExactly(TextReader.valueOf(Files.readAllBytes(file)));
@@ -59,7 +64,7 @@ class SplitFileTest {
     @MethodSource("lookalikes")
     void declinesWhatItCannotCut(String text) throws IOException {
         Path file = Files.writeString(folder.resolve("dump"), text);
-        for (int parts = 2; parts <= 7; parts++) {
+        for (int parts = 1; parts <= 7; parts++) {
             assertThat(SplitFile.read(file, parts)).as("%d parts", parts).isNull();
         }
     }
