@@ -1,10 +1,10 @@
 package dev.berth.engine.json;
 
 /**
- * Copies of a container's arrays. Most commands run on the JVM's quick compiler alone, where {@code clone} and {@code
+ * Edited copies of arrays. Most commands run on the JVM's quick compiler alone, where {@code clone} and {@code
  * Arrays.copyOf} are native calls that cost more than the copy.
  */
-final class Copies {
+public final class Copies {
     private Copies() {}
 
     static Json[] ofRange(Json[] values, int from, int to) {
@@ -20,7 +20,7 @@ final class Copies {
     }
 
     /** Fills and returns {@code longer}, which has room for one more. */
-    static <T> T[] inserted(T[] items, int at, T item, T[] longer) {
+    public static <T> T[] inserted(T[] items, int at, T item, T[] longer) {
         System.arraycopy(items, 0, longer, 0, at);
         System.arraycopy(items, at, longer, at + 1, items.length - at);
         longer[at] = item;
@@ -28,7 +28,7 @@ final class Copies {
     }
 
     /** Fills and returns {@code shorter}, which has room for one fewer. */
-    static <T> T[] removed(T[] items, int at, T[] shorter) {
+    public static <T> T[] removed(T[] items, int at, T[] shorter) {
         System.arraycopy(items, 0, shorter, 0, at);
         System.arraycopy(items, at + 1, shorter, at, shorter.length - at);
         return shorter;

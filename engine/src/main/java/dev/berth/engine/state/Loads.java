@@ -1,5 +1,6 @@
 package dev.berth.engine.state;
 
+import dev.berth.engine.json.Copies;
 import java.util.Arrays;
 import java.util.BitSet;
 
@@ -51,14 +52,16 @@ final class Loads {
 
     /** {@code load} becomes that of a new node with this number, and the later nodes move up. */
     Loads inserted(int node, NodeLoad load) {
-        NodeLoad[] all = ArrayEdits.inserted(toArray(), node, load);
+        NodeLoad[] old = toArray();
+        NodeLoad[] all = Copies.inserted(old, node, load, new NodeLoad[old.length + 1]);
         long[][] moved = spliced(all.length, node, node + 1);
         enter(load, node, moved[node >> SHIFT]);
         return new Loads(chunked(all), moved, Math.min(priorityFloor, load.lowestPriority()));
     }
 
     Loads removed(int node) {
-        NodeLoad[] all = ArrayEdits.removed(toArray(), node);
+        NodeLoad[] old = toArray();
+        NodeLoad[] all = Copies.removed(old, node, new NodeLoad[old.length - 1]);
         return new Loads(chunked(all), spliced(all.length, node + 1, node), priorityFloor);
     }
 

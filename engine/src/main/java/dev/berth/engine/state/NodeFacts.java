@@ -66,7 +66,7 @@ final class NodeFacts {
 
     /** As {@link Arrays#binarySearch}. */
     int position(String name) {
-        return ArrayEdits.search(nodes, node -> node.name().compareTo(name));
+        return SortedArrays.search(nodes, node -> node.name().compareTo(name));
     }
 
     Topology topology(String key) {

@@ -1,5 +1,6 @@
 package dev.berth.engine.state;
 
+import dev.berth.engine.json.Copies;
 import dev.berth.engine.model.Key;
 import dev.berth.engine.model.Pod;
 import java.util.Arrays;
@@ -15,6 +16,9 @@ public final class NodeLoad {
     private final int disks;
     private final int lowestPriority;
     private final @Nullable NodeLoad earlier;
+
+    // Made on first use. A race only repeats the work.
+    private volatile @Nullable List<Resident> byImportance;
 
     private NodeLoad(Resident[] residents, Footprint requested, int hostPorts, int disks, @Nullable NodeLoad earlier) {
         this.residents = residents;
@@ -47,6 +51,16 @@ public final class NodeLoad {
 
     public List<Resident> residents() {
         return Collections.unmodifiableList(Arrays.asList(residents));
+    }
+
+    /** The most important first. Each preemptor asks this of hundreds of nodes, and changes one. */
+    public List<Resident> byImportance() {
+        List<Resident> known = byImportance;
+        if (known == null) {
+            known = Arrays.stream(residents).sorted(Resident.BY_IMPORTANCE).toList();
+            byImportance = known;
+        }
+        return known;
     }
 
     public List<Pod> pods() {
@@ -93,7 +107,7 @@ public final class NodeLoad {
 
     private NodeLoad inserted(int at, Resident resident, @Nullable NodeLoad from) {
         return new NodeLoad(
-                ArrayEdits.inserted(residents, at, resident),
+                Copies.inserted(residents, at, resident, new Resident[size() + 1]),
                 requested.plus(resident.footprint()),
                 hostPorts + resident.hostPorts().size(),
                 disks + resident.disks(),
@@ -103,7 +117,7 @@ public final class NodeLoad {
     private NodeLoad removed(int at) {
         Resident old = residents[at];
         return new NodeLoad(
-                ArrayEdits.removed(residents, at),
+                Copies.removed(residents, at, new Resident[size() - 1]),
                 requested.minus(old.footprint()),
                 hostPorts - old.hostPorts().size(),
                 disks - old.disks(),
@@ -111,6 +125,6 @@ public final class NodeLoad {
     }
 
     private int position(Key pod) {
-        return ArrayEdits.search(residents, resident -> resident.pod().key().compareTo(pod));
+        return SortedArrays.search(residents, resident -> resident.pod().key().compareTo(pod));
     }
 }

@@ -1,5 +1,6 @@
 package dev.berth.engine.state;
 
+import dev.berth.engine.json.Copies;
 import dev.berth.engine.model.LabelSelector;
 import dev.berth.engine.model.Node;
 import dev.berth.engine.model.NodeSelector;
@@ -272,13 +273,16 @@ public final class NodeTable {
             return new NodeTable(facts.replaced(at, node), loads);
         }
         return new NodeTable(
-                new NodeFacts(ArrayEdits.inserted(facts.nodes, -at - 1, node)),
+                new NodeFacts(Copies.inserted(facts.nodes, -at - 1, node, new Node[size() + 1])),
                 loads.inserted(-at - 1, loadOf(podsOnIt.get())));
     }
 
     NodeTable without(String name) {
         int at = indexOf(name);
-        return at < 0 ? this : new NodeTable(new NodeFacts(ArrayEdits.removed(facts.nodes, at)), loads.removed(at));
+        return at < 0
+                ? this
+                : new NodeTable(
+                        new NodeFacts(Copies.removed(facts.nodes, at, new Node[size() - 1])), loads.removed(at));
     }
 
     private static NodeLoad loadOf(List<Pod> pods) {

@@ -89,7 +89,7 @@ final class DomainCounts {
     private int countNominees(NodeLoad load) {
         List<Resident> residents = load.residents();
         int count = 0;
-        for (int i = residents.size() - 1; i >= 0 && !residents.get(i).pod().hasNode(); i--) {
+        for (int i = residents.size() - 1; i >= 0 && !residents.get(i).isBound(); i--) {
             count += counts.test(residents.get(i).pod()) ? 1 : 0;
         }
         return count;

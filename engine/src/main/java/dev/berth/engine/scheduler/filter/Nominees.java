@@ -11,12 +11,14 @@ import java.util.BitSet;
 final class Nominees {
     private final Nominations nominations;
     private final NodeTable table;
+    private final BitSet reserving;
     private final Key own;
     private final int priority;
 
     Nominees(Attempt attempt) {
         this.nominations = attempt.cluster().nominations();
         this.table = attempt.nodes();
+        this.reserving = nominations.isEmpty() ? new BitSet(0) : nominations.nodesOf(table);
         this.own = attempt.pod().key();
         this.priority = attempt.spec().priority();
     }
@@ -24,16 +26,14 @@ final class Nominees {
     /** Those of the nodes that may have any. */
     BitSet among(BitSet nodes) {
         BitSet found = new BitSet();
-        if (!nominations.isEmpty()) {
-            found.or(nominations.nodesOf(table));
-            found.and(nodes);
-        }
+        found.or(reserving);
+        found.and(nodes);
         return found;
     }
 
     /** The same load if the node has none. */
     NodeLoad addedTo(int node, NodeLoad load) {
-        if (nominations.isEmpty()) {
+        if (!reserving.get(node)) {
             return load;
         }
         NodeLoad reserved = load;

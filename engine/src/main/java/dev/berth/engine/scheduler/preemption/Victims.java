@@ -17,20 +17,13 @@ import java.util.Map;
 
 /** Chooses whom to evict from one node, and weighs one node's victims against another's. */
 final class Victims {
-    /** Kubernetes writes times in one fixed form, so their text sorts as they do. A pod yet to start is the newest. */
-    private static final Comparator<String> OLDEST_FIRST = (one, other) ->
-            one.isEmpty() || other.isEmpty() ? Boolean.compare(one.isEmpty(), other.isEmpty()) : one.compareTo(other);
-
-    private static final Comparator<Resident> BY_IMPORTANCE = (one, other) -> one.priority() != other.priority()
-            ? Integer.compare(other.priority(), one.priority())
-            : OLDEST_FIRST.compare(one.startTime(), other.startTime());
-
     static final Comparator<Preemption.Evicts> LEAST_HARM_FIRST = Comparator.comparingInt(
                     Preemption.Evicts::budgetViolations)
             .thenComparingInt(plan -> plan.victims().get(0).spec().priority())
             .thenComparingLong(Victims::prioritySum)
             .thenComparingInt(plan -> plan.victims().size())
-            .thenComparing(plan -> plan.victims().get(0).statusJson().string("startTime"), OLDEST_FIRST.reversed());
+            .thenComparing(
+                    plan -> plan.victims().get(0).statusJson().string("startTime"), Resident.OLDEST_FIRST.reversed());
 
     private final Attempt attempt;
     private final Filters filters;
@@ -51,9 +44,8 @@ final class Victims {
 
     /** Puts pods back while there is room: first those that a budget protects, and the most important first. */
     Preemption.Evicts fewestOn(int node, NodeLoad cleared) {
-        List<Resident> evictable = new ArrayList<>(attempt.nodes().load(node).residents());
+        List<Resident> evictable = new ArrayList<>(attempt.nodes().load(node).byImportance());
         evictable.removeIf(resident -> !mayEvict(resident));
-        evictable.sort(BY_IMPORTANCE);
         BitSet guarded = protectedAmong(evictable);
         BitSet evicted = new BitSet();
         NodeLoad load = cleared;
