@@ -46,8 +46,9 @@ final class HandWritten {
             completed = withBuiltIns(completed);
         }
         for (Key key : written) {
-            completed = completed.with(
-                    admitted(completed, linked(completed, Objects.requireNonNull(completed.get(key)), written)));
+            KubeObject stored = Objects.requireNonNull(completed.get(key));
+            KubeObject admitted = admitted(completed, linked(completed, stored, written));
+            completed = admitted.equals(stored) ? completed : completed.with(admitted);
         }
         for (Quota quota : completed.list(Kinds.QUOTA)) {
             if (written.contains(quota.key()) && quota.statusJson().isEmpty()) {

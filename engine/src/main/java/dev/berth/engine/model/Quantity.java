@@ -21,7 +21,10 @@ public final class Quantity implements Comparable<Quantity> {
 
     private final BigDecimal amount;
     private final Format format;
-    private final @Nullable String spelling;
+
+    // Worked out on first use unless it was given. A race only repeats the work.
+    private @Nullable String spelling;
+
     private final long units;
     private final long millis;
 
@@ -134,7 +137,12 @@ public final class Quantity implements Comparable<Quantity> {
     /** The text that Kubernetes prints for this quantity. */
     @Override
     public String toString() {
-        return spelling != null ? spelling : QuantityText.canonical(amount, format);
+        String known = spelling;
+        if (known == null) {
+            known = QuantityText.canonical(amount, format);
+            spelling = known;
+        }
+        return known;
     }
 
     private static long saturated(BigDecimal value) {

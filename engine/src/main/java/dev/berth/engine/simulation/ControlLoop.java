@@ -3,6 +3,7 @@ package dev.berth.engine.simulation;
 import dev.berth.engine.control.ApiException;
 import dev.berth.engine.control.Change;
 import dev.berth.engine.control.Controller;
+import dev.berth.engine.model.Claim;
 import dev.berth.engine.model.Key;
 import dev.berth.engine.model.Kind;
 import dev.berth.engine.model.Kinds;
@@ -270,12 +271,19 @@ final class ControlLoop {
 
     private void record(List<Events.Notice> notices) {
         for (Events.Notice notice : notices) {
-            if (notice.type().equals("Warning") || normalEvents++ < options.mostNormalEvents()) {
+            if (notice.type().equals("Warning") || isWorthRecording(notice)) {
                 Written written = Events.record(cluster, notice);
                 if (written != null) {
                     commit(written, null);
                 }
             }
         }
+    }
+
+    /** A claim's events tell what it waits for, however many pods came before it. */
+    private boolean isWorthRecording(Events.Notice normal) {
+        return normal.subject() instanceof Claim
+                ? options.mostNormalEvents() > 0
+                : normalEvents++ < options.mostNormalEvents();
     }
 }

@@ -12,12 +12,12 @@ import java.util.stream.Stream;
  *     soon as anything has changed, a quota's new limits hold at once, and {@code activeDeadlineSeconds} ends pods and
  *     Jobs, which a forecast lets run since it cannot know how long they need
  * @param extra controllers that upstream does not have, which take their turns last
- * @param mostNormalEvents how many events of type Normal are recorded before only warnings are
+ * @param mostNormalEvents how many events of type Normal are recorded. Unless that is none, those of claims do not count
  * @param isBrief see {@link #brief}
  */
 public record Options(boolean served, List<Controller> extra, long mostNormalEvents, boolean isBrief) {
     /** As upstream behaves. */
-    public static final Options DEFAULT = new Options(false, List.of(), 10_000, false);
+    public static final Options DEFAULT = new Options(false, List.of(), 1_000, false);
 
     public static final Options SERVE = new Options(true, List.of(), Long.MAX_VALUE, false).withEvictor();
 

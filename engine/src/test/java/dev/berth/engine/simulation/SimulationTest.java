@@ -11,6 +11,7 @@ import dev.berth.engine.model.KubeObject;
 import dev.berth.engine.model.Pod;
 import dev.berth.engine.model.ReplicaSet;
 import dev.berth.engine.testing.Fixtures;
+import dev.berth.engine.testing.Sketch;
 import dev.berth.engine.testing.Stage;
 import java.time.Duration;
 import java.time.Instant;
@@ -152,6 +153,19 @@ class SimulationTest {
         stage.simulation.create(workload(Kinds.REPLICA_SET, "replicas: 2000000000", "", ""));
         assertThat(stage.simulation.runSlice(100)).isTrue();
         assertThat(stage.pods()).hasSize(500);
+    }
+
+    @Test
+    void aClaimsEventsAreRecordedAfterThoseOfPodsHaveStopped() {
+        Stage stage = Stage.withNodes(12)
+                .apply(workload(Kinds.REPLICA_SET, "replicas: 1100", "", "containers: [{name: app, image: app}]"))
+                .apply(Sketch.storageClass("late", "kubernetes.io/no-provisioner", true))
+                .apply(Sketch.claim("data", "storageClassName: late"));
+        assertThat(stage.pods())
+                .anyMatch(pod -> stage.cluster().eventsAbout(pod).isEmpty());
+        assertThat(stage.cluster().eventsAbout(stage.cluster().get(Kinds.CLAIM, "default", "data")))
+                .extracting(Event::reason)
+                .containsExactly("WaitForFirstConsumer");
     }
 
     @Test

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Prefers domains with fewer matching pods, by the pod's ScheduleAnyway constraints or else by the defaults. */
 final class PodTopologySpread implements Scorer {
+    private static final int FEW_VALUES = 32;
 
     @Override
     public String name() {
@@ -92,9 +93,11 @@ final class PodTopologySpread implements Scorer {
             SpreadConstraint constraint, Holders holders, Attempt attempt, int[] rivals, double[] crowding) {
         Topology topology = attempt.nodes().topology(Labels.HOSTNAME);
         double weight = weightAmong(rivals.length);
+        double allowance = constraint.maxSkew() - 1;
+        int[] pods = holders.pods;
         for (int i = 0; i < rivals.length; i++) {
             if (topology.domainOf(rivals[i]) != Topology.NO_DOMAIN) {
-                crowding[i] += holders.pods[rivals[i]] * weight + (constraint.maxSkew() - 1);
+                crowding[i] += pods[rivals[i]] * weight + allowance;
             }
         }
     }
@@ -116,17 +119,20 @@ final class PodTopologySpread implements Scorer {
             counts[domain == Topology.NO_DOMAIN ? unlabelled : domain] += holders.pods[node];
         }
         boolean[] seen = new boolean[counts.length];
-        int domains = 0;
         for (int node : rivals) {
-            int domain = topology.domainOf(node) == Topology.NO_DOMAIN ? unlabelled : topology.domainOf(node);
-            domains += seen[domain] ? 0 : 1;
-            seen[domain] = true;
+            int domain = topology.domainOf(node);
+            seen[domain == Topology.NO_DOMAIN ? unlabelled : domain] = true;
+        }
+        int domains = 0;
+        for (boolean present : seen) {
+            domains += present ? 1 : 0;
         }
         double weight = weightAmong(domains);
+        double allowance = constraint.maxSkew() - 1;
         for (int i = 0; i < rivals.length; i++) {
             int domain = topology.domainOf(rivals[i]);
             if (domain != Topology.NO_DOMAIN) {
-                crowding[i] += counts[domain] * weight + (constraint.maxSkew() - 1);
+                crowding[i] += counts[domain] * weight + allowance;
             }
         }
     }
@@ -144,9 +150,19 @@ final class PodTopologySpread implements Scorer {
             least = Math.min(least, scores[i]);
             most = Math.max(most, scores[i]);
         }
+        // Hundreds of nodes mostly have a handful of values, and a division takes long.
+        long[] few = new long[(int) Math.max(0, Math.min(FEW_VALUES, most - least + 1))];
+        for (int above = 0; above < few.length; above++) {
+            few[above] = share(most - above, most);
+        }
         for (int i = 0; i < scores.length; i++) {
-            scores[i] = most == 0 ? MAX : Scorer.percent(most + least - scores[i], most);
+            long above = scores[i] - least;
+            scores[i] = above < few.length ? few[(int) above] : share(most - above, most);
         }
         return scores;
+    }
+
+    private static long share(long part, long whole) {
+        return whole == 0 ? MAX : Scorer.percent(part, whole);
     }
 }
