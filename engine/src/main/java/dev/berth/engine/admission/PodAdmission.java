@@ -23,7 +23,7 @@ final class PodAdmission {
             return given.namespace().equals(pod.namespace())
                     && given.labels().json().equals(pod.labels().json())
                     && given.annotations().json().equals(pod.annotations().json())
-                    && policies.equals(current);
+                    && policies.areLike(current);
         }
     }
 

@@ -10,6 +10,7 @@ import dev.berth.engine.model.PriorityClass;
 import dev.berth.engine.model.RuntimeClass;
 import dev.berth.engine.state.Cluster;
 import dev.berth.engine.state.Coverage;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -36,5 +37,15 @@ record PodPolicies(
                 cluster.get(Kinds.SERVICE_ACCOUNT, pod.namespace(), spec.serviceAccountName()),
                 Priority.classFor(cluster, spec.priorityClassName()),
                 cluster.get(Kinds.RUNTIME_CLASS, spec.runtimeClassName()));
+    }
+
+    /** Spares each run the linking of a record's own {@code equals}. A cluster hands on one coverage. */
+    @SuppressWarnings("ReferenceEquality")
+    boolean areLike(PodPolicies other) {
+        return coverage == other.coverage && objects().equals(other.objects());
+    }
+
+    private List<?> objects() {
+        return Arrays.asList(namespace, limitRanges, serviceAccount, priorityClass, runtimeClass);
     }
 }

@@ -2,9 +2,12 @@ package dev.berth.engine.model;
 
 import dev.berth.engine.json.JsonNumber;
 import dev.berth.engine.json.JsonObject;
+import java.util.regex.Pattern;
 
 /** A count, or a percentage of some total: {@code 1} or {@code "25%"}. */
 public record IntOrPercent(int value, boolean isPercent) {
+    private static final Pattern PERCENT = Pattern.compile("-?[0-9]{1,9}%");
+
     public static IntOrPercent count(int value) {
         return new IntOrPercent(value, false);
     }
@@ -18,7 +21,7 @@ public record IntOrPercent(int value, boolean isPercent) {
         if (text.isEmpty()) {
             return parent.get(field) instanceof JsonNumber ? count(parent.integer(field, 0)) : fallback;
         }
-        if (!text.matches("-?[0-9]{1,9}%")) {
+        if (!PERCENT.matcher(text).matches()) {
             throw new InvalidValueException(field + " must be a number or a percentage, not \"" + text + "\"");
         }
         return percent(Integer.parseInt(text, 0, text.length() - 1, 10));

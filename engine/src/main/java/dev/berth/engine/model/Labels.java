@@ -51,4 +51,15 @@ public record Labels(JsonObject json) {
         forEach((key, value) -> text.add(key + "=" + value));
         return text.toString();
     }
+
+    // Written out for the same reason as Key's.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Labels labels && json.equals(labels.json);
+    }
+
+    @Override
+    public int hashCode() {
+        return json.hashCode();
+    }
 }

@@ -1,6 +1,7 @@
 package dev.berth.engine.model;
 
 import dev.berth.engine.json.JsonObject;
+import org.jspecify.annotations.Nullable;
 
 public record OwnerReference(
         String apiVersion, String kind, String name, String uid, boolean isController, boolean blocksDeletion) {
@@ -39,5 +40,22 @@ public record OwnerReference(
                 isController ? true : null,
                 "blockOwnerDeletion",
                 blocksDeletion ? true : null);
+    }
+
+    // Written out for the same reason as Key's.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof OwnerReference reference
+                && uid.equals(reference.uid)
+                && name.equals(reference.name)
+                && kind.equals(reference.kind)
+                && apiVersion.equals(reference.apiVersion)
+                && isController == reference.isController
+                && blocksDeletion == reference.blocksDeletion;
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * uid.hashCode() + name.hashCode();
     }
 }

@@ -32,7 +32,7 @@ record Agenda<R extends Comparable<R>>(TreePMap<R, Key> byRank, PMap<Key, R> byK
     }
 
     Agenda<R> without(Key key) {
-        R rank = byKey.get(key);
+        R rank = byRank.isEmpty() ? null : byKey.get(key);
         return rank == null ? this : new Agenda<>(byRank.minus(rank), byKey.minus(key));
     }
 }

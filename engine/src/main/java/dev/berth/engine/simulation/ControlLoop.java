@@ -122,17 +122,22 @@ final class ControlLoop {
             for (LaneQueue queue : watchersOf(kind)) {
                 queue.lane.controller.observe(change, queue);
             }
-            listeners.forEach(listener -> listener.accept(change));
+            for (Consumer<Change> listener : listeners) {
+                listener.accept(change);
+            }
         }
     }
 
     private LaneQueue[] watchersOf(Kind<?> kind) {
-        return watchers.computeIfAbsent(
-                kind,
-                unused -> lanes.stream()
-                        .filter(lane -> lane.controller.watches(kind))
-                        .map(lane -> new LaneQueue(this, lane, false))
-                        .toArray(LaneQueue[]::new));
+        LaneQueue[] known = watchers.get(kind);
+        return known != null
+                ? known
+                : watchers.computeIfAbsent(
+                        kind,
+                        unused -> lanes.stream()
+                                .filter(lane -> lane.controller.watches(kind))
+                                .map(lane -> new LaneQueue(this, lane, false))
+                                .toArray(LaneQueue[]::new));
     }
 
     /** Reconciles one key. False if none was queued. */

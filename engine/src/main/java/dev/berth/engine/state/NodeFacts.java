@@ -90,8 +90,12 @@ final class NodeFacts {
 
     @SuppressWarnings("unchecked") // Each value came from its own key.
     <T> T derive(Function<List<Node>, T> fact) {
+        Object known = derived.get(fact);
         return (T)
-                derived.computeIfAbsent(fact, unused -> fact.apply(Collections.unmodifiableList(Arrays.asList(nodes))));
+                (known != null
+                        ? known
+                        : derived.computeIfAbsent(
+                                fact, unused -> fact.apply(Collections.unmodifiableList(Arrays.asList(nodes)))));
     }
 
     static Map<Taint, BitSet> taints(List<Node> nodes) {

@@ -147,12 +147,13 @@ abstract class WorkloadController<W extends Workload> implements Controller {
     private boolean mayChangeHands(Change change, Cluster cluster) {
         KubeObject before = change.before();
         KubeObject after = change.after();
-        if (after == null || !cluster.kinds().contains(kind)) {
+        if (after == null) {
             return false;
         }
-        return before == null
+        boolean isLoose = before == null
                 ? after.controller() == null
                 : !before.labels().equals(after.labels()) || !before.owners().equals(after.owners());
+        return isLoose && cluster.kinds().contains(kind);
     }
 
     private void changeHands(KubeObject member, Api api) {

@@ -29,6 +29,11 @@ public final class DelayedClaims {
     private static final String NO_VOLUME = "node(s) didn't find available persistent volumes to bind";
     private static final String NO_CAPACITY = "node(s) did not have enough free storage";
 
+    /** Claims that are already being provisioned come first; then the smallest has the first pick. */
+    private static final Comparator<Claim> IN_TURN = Comparator.comparing(
+                    (Claim claim) -> claim.selectedNode().isEmpty())
+            .thenComparing(Claim::request);
+
     private final Attempt attempt;
     private final List<Claim> claims = new ArrayList<>(0);
     private final List<VolumeMatcher> matchers = new ArrayList<>(0);
@@ -44,10 +49,10 @@ public final class DelayedClaims {
                 claims.add(claim);
             }
         }
-        // Claims that are already being provisioned come first; then the smallest has the first pick.
-        claims.sort(Comparator.comparing((Claim claim) -> claim.selectedNode().isEmpty())
-                .thenComparing(Claim::request));
-        claims.forEach(claim -> matchers.add(VolumeMatcher.of(attempt.cluster(), claim)));
+        claims.sort(IN_TURN);
+        for (Claim claim : claims) {
+            matchers.add(VolumeMatcher.of(attempt.cluster(), claim));
+        }
     }
 
     static boolean isDelayed(Cluster cluster, Claim claim) {
