@@ -11,9 +11,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a run of a list's items, each through the stencil of an earlier one if it fits. For one thread. */
 final class ItemReader {
-    private static final int FIRST_BUFFER = 1 << 18;
+    private static final int FIRST_BUFFER = 1 << 20;
     private static final int LONGEST_ITEM = 16 << 20;
     private static final int FORMS_KEPT = 16;
+
+    /** After so many items that fit no stencil, a stretch is read in one go, which costs less than trying each. */
+    private static final int PATIENCE = 6;
 
     /** An item's text, with a stencil once a second item has shown where such items differ. */
     private record Form(Bytes model, @Nullable Stencil stencil) {}
@@ -24,6 +27,8 @@ final class ItemReader {
     private final List<Form> latestFirst = new ArrayList<>();
     private final List<Json> items = new ArrayList<>();
     private Bytes left = new Bytes(new byte[FIRST_BUFFER], 0, 0);
+    private int misses;
+    private long sinceLastFit;
 
     ItemReader(ListLayout layout) {
         this.layout = layout;
@@ -38,14 +43,21 @@ final class ItemReader {
             if (tookByStencil()) {
                 continue;
             }
-            int found = left.indexOf(between);
+            // Each stretch is as long as all that has failed to fit before it.
+            int stretch = misses < PATIENCE ? 0 : (int) Math.min(sinceLastFit, FIRST_BUFFER / 2);
+            int found =
+                    left.part(Math.min(left.from + stretch, left.to), left.to).indexOf(between);
             if (found >= 0 || ended) {
-                int end = found >= 0 ? found + layout.beforeItem() : left.to;
-                Json item = unfamiliar(left.part(left.from, end));
-                if (item == null) {
+                Bytes piece = left.part(left.from, found >= 0 ? found + layout.beforeItem() : left.to);
+                List<Json> read =
+                        stretch == 0 ? unfamiliar(piece) : layout.syntax().items(piece, trees);
+                if (read == null) {
                     return null;
                 }
-                take(item, end);
+                items.addAll(read);
+                left = left.part(piece.to, left.to);
+                misses = stretch == 0 ? misses + 1 : 0;
+                sinceLastFit += piece.length();
             } else if (left.length() < LONGEST_ITEM) {
                 refill(text);
                 ended = left.to < left.array.length;
@@ -62,14 +74,17 @@ final class ItemReader {
             Stencil.Fit fit = stencil == null ? null : stencil.read(left);
             if (fit != null && left.has(between, fit.end() - layout.beforeItem())) {
                 latestFirst.add(0, latestFirst.remove(i));
-                take(fit.item(), fit.end());
+                items.add(fit.item());
+                left = left.part(fit.end(), left.to);
+                misses = 0;
+                sinceLastFit = 0;
                 return true;
             }
         }
         return false;
     }
 
-    private @Nullable Json unfamiliar(Bytes text) throws IOException {
+    private @Nullable List<Json> unfamiliar(Bytes text) throws IOException {
         Stencil stencil = null;
         for (int i = 0; i < latestFirst.size(); i++) {
             List<Bytes> around = Stencil.aroundDifferences(text, latestFirst.get(i).model, layout.syntax());
@@ -84,12 +99,7 @@ final class ItemReader {
         }
         latestFirst.add(0, new Form(stencil == null ? text.copy() : stencil.marked(), stencil));
         Stencil.Fit fit = stencil == null ? null : stencil.read(text);
-        return fit != null ? fit.item() : layout.syntax().item(text, trees);
-    }
-
-    private void take(Json item, int end) {
-        items.add(item);
-        left = left.part(end, left.to);
+        return fit != null ? List.of(fit.item()) : layout.syntax().items(text, trees);
     }
 
     private void refill(InputStream text) throws IOException {

@@ -67,8 +67,8 @@ final class JsonListSyntax extends ListSyntax {
     }
 
     @Override
-    Bytes beforeTrue(Bytes item) {
-        return Bytes.joined(List.of(LIST_START, item, TRUE_LAST));
+    Bytes beforeTrue(Bytes items) {
+        return Bytes.joined(List.of(LIST_START, items, TRUE_LAST));
     }
 
     @Override

@@ -26,8 +26,8 @@ abstract class ListSyntax {
 
     abstract Bytes listOf(List<Bytes> values);
 
-    /** A list of an item, written with what follows it up to the next, and {@code true}. */
-    abstract Bytes beforeTrue(Bytes item);
+    /** A list of items, each written with what follows it up to the next, and {@code true}. */
+    abstract Bytes beforeTrue(Bytes items);
 
     /** The item {@code true}, written so that another may follow. */
     abstract Bytes trueItem();
@@ -56,12 +56,17 @@ abstract class ListSyntax {
         return values;
     }
 
-    /** Null unless the text is one sound item, after which the list goes on. */
-    final @Nullable Json item(Bytes text, TreeBuilder trees) throws IOException {
+    /** Null unless the text is sound items, after which the list goes on. */
+    final @Nullable List<Json> items(Bytes text, TreeBuilder trees) throws IOException {
         return document(beforeTrue(text), trees) instanceof JsonArray list
-                        && list.size() == 2
-                        && list.get(1) == JsonBoolean.TRUE
-                ? list.get(0)
+                        && list.size() > 1
+                        && list.get(list.size() - 1) == JsonBoolean.TRUE
+                ? list.items().subList(0, list.size() - 1)
                 : null;
+    }
+
+    final @Nullable Json item(Bytes text, TreeBuilder trees) throws IOException {
+        List<Json> items = items(text, trees);
+        return items != null && items.size() == 1 ? items.get(0) : null;
     }
 }

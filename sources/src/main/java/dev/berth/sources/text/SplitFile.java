@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a large list item by item, with all cores. The file is cut wherever an item seems to start. A wrong cut leaves
- * a piece that is not one item, and then the caller reads the file whole, which also gives an error its line.
+ * a piece that is not whole items, and then the caller reads the file whole, which also gives an error its line.
  */
 final class SplitFile {
     private static final long SMALLEST_PART = 4 << 20;

@@ -55,8 +55,8 @@ final class YamlListSyntax extends ListSyntax {
     }
 
     @Override
-    Bytes beforeTrue(Bytes item) {
-        return Bytes.joined(List.of(item, TRUE_ITEM));
+    Bytes beforeTrue(Bytes items) {
+        return Bytes.joined(List.of(items, TRUE_ITEM));
     }
 
     @Override

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -44,7 +45,6 @@ class SplitFileTest {
                 yaml("- apiVersion: &v @\n  kind: *v\n"),
                 yaml("- apiVersion: @\n").replace("é20\n", "é20\n---\n"),
                 yaml("- apiVersion: @\n").replace("é20\n", "é20\nitems:\n"),
-                yaml("- apiVersion: @\n").replace("é20\n", "'é20\n").replace("é21\n", "é21'\n"),
                 yaml("- apiVersion: @\n") + "---\n" + yaml("- apiVersion: @\n"),
                 "apiVersion: v1\nitems:\n- apiVersion: v1\nmore:\n" + items("- apiVersion: @\n", ""));
     }
@@ -67,5 +67,29 @@ class SplitFileTest {
         for (int parts = 1; parts <= 7; parts++) {
             assertThat(SplitFile.read(file, parts)).as("%d parts", parts).isNull();
         }
+    }
+
+    @Test
+    void neverCutsAQuotedTextThatSeemsToHoldAnItem() throws IOException {
+        int declined = 0;
+        for (int at = 0; at < 39; at++) {
+            String text = yaml("- apiVersion: @\n")
+                    .replace("é" + at + "\n", "'é" + at + "\n")
+                    .replace("é" + (at + 1) + "\n", "é" + (at + 1) + "'\n");
+            Path file = Files.writeString(folder.resolve("dump"), text);
+            for (int parts = 1; parts <= 3; parts++) {
+                Parsed split = SplitFile.read(file, parts);
+                if (split == null) {
+                    declined++;
+                } else {
+                    assertThat(split.documents())
+                            .extracting(Document::value)
+                            .containsExactly(TextReader.valueOf(Files.readAllBytes(file)));
+                }
+            }
+        }
+        assertThat(declined)
+                .as("some are cut inside the quotes, and some are not")
+                .isBetween(1, 39 * 3 - 1);
     }
 }

@@ -87,8 +87,8 @@ class StencilTest {
         for (int i = 0; i < 600; i++) {
             String padding = "x".repeat(i == 300 ? 600_000 : random.nextInt(2000));
             String more = "  more: " + i + "\n";
-            String item = "- key" + random.nextInt(20) + ": " + i / 7 + "\n  pad: '" + padding + "'\n"
-                    + (random.nextInt(4) == 0 ? more : "");
+            String item = "- key" + (i > 400 && i < 550 ? i : random.nextInt(20)) + ": " + i / 7 + "\n  pad: '"
+                    + padding + "'\n" + (random.nextInt(4) == 0 ? more : "");
             text.append(item);
             expected.add(YAML.syntax().item(Bytes.of(item), new TreeBuilder()));
         }
