@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a run of a list's items, each through the stencil of an earlier one if it fits. For one thread. */
 final class ItemReader {
-    private static final int FIRST_BUFFER = 1 << 20;
+    static final int FIRST_BUFFER = 1 << 20;
+    private static final int LONGEST_STRETCH = FIRST_BUFFER / 2;
     private static final int LONGEST_ITEM = 16 << 20;
     private static final int FORMS_KEPT = 16;
 
@@ -44,7 +45,7 @@ final class ItemReader {
                 continue;
             }
             // Each stretch is as long as all that has failed to fit before it.
-            int stretch = misses < PATIENCE ? 0 : (int) Math.min(sinceLastFit, FIRST_BUFFER / 2);
+            int stretch = misses < PATIENCE ? 0 : (int) Math.min(sinceLastFit, LONGEST_STRETCH);
             int found =
                     left.part(Math.min(left.from + stretch, left.to), left.to).indexOf(between);
             if (found >= 0 || ended) {

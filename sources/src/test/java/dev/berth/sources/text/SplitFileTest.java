@@ -45,6 +45,7 @@ class SplitFileTest {
                 yaml("- apiVersion: &v @\n  kind: *v\n"),
                 yaml("- apiVersion: @\n").replace("é20\n", "é20\n---\n"),
                 yaml("- apiVersion: @\n").replace("é20\n", "é20\nitems:\n"),
+                yaml("- apiVersion: @\n").replace("é1\n", "'é1\n").replace("é2\n", "é2'\n"),
                 yaml("- apiVersion: @\n") + "---\n" + yaml("- apiVersion: @\n"),
                 "apiVersion: v1\nitems:\n- apiVersion: v1\nmore:\n" + items("- apiVersion: @\n", ""));
     }

@@ -85,7 +85,7 @@ class StencilTest {
         StringBuilder text = new StringBuilder();
         List<Json> expected = new ArrayList<>();
         for (int i = 0; i < 600; i++) {
-            String padding = "x".repeat(i == 300 ? 600_000 : random.nextInt(2000));
+            String padding = "x".repeat(i == 300 ? 2 * ItemReader.FIRST_BUFFER : random.nextInt(2000));
             String more = "  more: " + i + "\n";
             String item = "- key" + (i > 400 && i < 550 ? i : random.nextInt(20)) + ": " + i / 7 + "\n  pad: '"
                     + padding + "'\n" + (random.nextInt(4) == 0 ? more : "");
