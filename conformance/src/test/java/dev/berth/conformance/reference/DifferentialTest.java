@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.conformance.harness.Clients;
 import dev.berth.conformance.harness.ControlPlane;
+import dev.berth.conformance.reference.Replays.Difference;
 import dev.berth.engine.control.ApiException;
 import dev.berth.engine.json.JsonObject;
 import dev.berth.engine.simulation.Budget;
@@ -31,7 +32,7 @@ import org.junit.jupiter.api.Test;
 /**
  * Plays random histories on real Kubernetes and on the engine. For each command the engine starts from the real
  * cluster's state, so that one tie does not send the two apart for good, and some seed must give the real outcome.
- * {@code -Dberth.seeds=0-49,87} and {@code -Dberth.changes=N} play others.
+ * {@code -Dberth.seeds=0-49,87} and {@code -Dberth.changes=N} play others, and {@code -Dberth.plays=1} fails on a race too.
  */
 class DifferentialTest {
     private static final int TIE_SEEDS = 24;
@@ -39,9 +40,13 @@ class DifferentialTest {
 
     private static final List<String> WOKEN = List.of("rs", "sts", "ds", "job", "pdb");
 
-    private record Comparison(Cluster after, List<String> differences) {}
+    private record Comparison(Cluster after, List<Difference> differences) {}
 
-    private record Turn(History history, Command command, boolean succeeded) {}
+    private record Turn(History history, int step, boolean succeeded) {
+        Command command() {
+            return history.commands().get(step);
+        }
+    }
 
     @Test
     void theEngineDoesWhatKubernetesDoes() {
@@ -50,7 +55,16 @@ class DifferentialTest {
                 .flatMapToLong(DifferentialTest::range)
                 .mapToObj(seed -> new History(seed, Integer.getInteger("berth.changes", 5)))
                 .toList();
-        List<String> differences = new ArrayList<>();
+        List<Difference> differences =
+                Replays.recurring(histories, Integer.getInteger("berth.plays", 3), DifferentialTest::play);
+        assertThat(differences)
+                .withFailMessage(
+                        () -> differences.stream().map(Difference::text).collect(Collectors.joining("\n")))
+                .isEmpty();
+    }
+
+    private static List<Difference> play(List<History> histories) {
+        List<Difference> differences = new ArrayList<>();
         try (ControlPlane plane = ControlPlane.start()) {
             assertThat(run(plane.admin(), History.SETUP)).isTrue();
             Cluster before = plane.admin().cluster();
@@ -60,9 +74,7 @@ class DifferentialTest {
                 before = comparison.after();
             }
         }
-        assertThat(differences)
-                .withFailMessage(() -> String.join("\n", differences))
-                .isEmpty();
+        return differences;
     }
 
     /**
@@ -73,7 +85,7 @@ class DifferentialTest {
         Instant deadline = Instant.now().plus(PATIENCE);
         for (int looks = 1; ; looks++) {
             Cluster after = rested(plane);
-            List<String> found = differences(turns, before, after);
+            List<Difference> found = differences(turns, before, after);
             if (found.isEmpty() || (looks > 2 && Instant.now().isAfter(deadline))) {
                 return new Comparison(after, found);
             }
@@ -108,7 +120,7 @@ class DifferentialTest {
                     .map(history -> CompletableFuture.supplyAsync(
                             () -> new Turn(
                                     history,
-                                    history.commands().get(step),
+                                    step,
                                     run(clients, history.commands().get(step))),
                             threads))
                     .toList();
@@ -128,18 +140,19 @@ class DifferentialTest {
                 == 0;
     }
 
-    private static List<String> differences(List<Turn> turns, Cluster before, Cluster after) {
-        List<String> differences = new ArrayList<>();
+    private static List<Difference> differences(List<Turn> turns, Cluster before, Cluster after) {
+        List<Difference> differences = new ArrayList<>();
         for (Turn turn : turns) {
             List<String> real = outcome(turn.history(), after, turn.succeeded());
             if (LongStream.range(0, TIE_SEEDS)
                     .noneMatch(seed -> simulated(turn, before, seed).equals(real))) {
-                differences.add(String.join(
+                String text = String.join(
                         "\n",
                         turn.command().toString(),
                         lines("before", Statuses.of(before, turn.history()::owns), List.of()),
                         lines("real", real, simulated(turn, before, 0)),
-                        lines("berth", simulated(turn, before, 0), real)));
+                        lines("berth", simulated(turn, before, 0), real));
+                differences.add(new Difference(turn.history(), turn.step(), text));
             }
         }
         return differences;

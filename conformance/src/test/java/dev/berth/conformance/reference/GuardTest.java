@@ -183,6 +183,9 @@ class GuardTest extends GuardedPlane {
             }
         }
         admin.kubectl().output("label", "namespaces", "-l", "series=random", "--overwrite", "berth/guard=off");
+        // While it recounts the neighbours that left, the quota controller can lose a charge and let one pod too many
+        // in.
+        admin.rest();
         Wait.until(
                 "guard lets all through",
                 () -> admin.kubectl()
