@@ -98,19 +98,28 @@ final class GoText {
                     members.add(new JsonString(key) + ": " + print(value, type.fieldOrAny(key), indent)));
         }
         for (String entry : STRUCTS.getOrDefault(struct, List.of())) {
-            String goName = entry.split("=")[0];
-            String alias = entry.substring(entry.indexOf('=') + 1);
-            String name = Stream.concat(type.fields().keySet().stream(), HOST_FIELDS.stream())
-                    .filter(alias::equalsIgnoreCase)
-                    .findFirst()
-                    .orElse(alias);
+            int equals = entry.indexOf('=');
+            String goName = equals < 0 ? entry : entry.substring(0, equals);
+            String name = jsonName(entry.substring(equals + 1), type);
             Type field = type.fieldOrAny(name);
             if (object.has(name) || Character.isUpperCase(goName.charAt(0))) {
-                members.add(new JsonString(goName) + ": "
+                members.add('"' + goName + "\": "
                         + print(object.has(name) ? object.get(name) : zeroOf(field), field, indent));
             }
         }
         return members;
+    }
+
+    private static String jsonName(String alias, Type struct) {
+        // Most differ only in their first letter, and the search for the others costs a small run dearly.
+        String usual = Character.toLowerCase(alias.charAt(0)) + alias.substring(1);
+        if (struct.fields().containsKey(usual)) {
+            return usual;
+        }
+        return Stream.concat(struct.fields().keySet().stream(), HOST_FIELDS.stream())
+                .filter(alias::equalsIgnoreCase)
+                .findFirst()
+                .orElse(alias);
     }
 
     private static JsonObject withHostFieldsMoved(JsonObject spec) {
