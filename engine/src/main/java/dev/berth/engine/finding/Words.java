@@ -74,6 +74,10 @@ public final class Words {
         return text.isEmpty() ? text : Character.toUpperCase(text.charAt(0)) + text.substring(1);
     }
 
+    public static String uncapitalized(String text) {
+        return text.isEmpty() ? text : Character.toLowerCase(text.charAt(0)) + text.substring(1);
+    }
+
     /** An amount for people. Bytes that no suffix divides are rounded down, and marked as such. */
     public static String amount(Quantity quantity) {
         String exact = quantity.toString();

@@ -73,7 +73,7 @@ record Proposal(Draft draft, Fix fix, @Nullable Trial trial) {
                 doubts.isEmpty()
                         ? List.of(evidence(subject, trial))
                         : doubts.stream()
-                                .map(doubt -> "Not proven: " + lowered(doubt))
+                                .map(doubt -> "Not proven: " + Words.uncapitalized(doubt))
                                 .toList());
         notes.addAll(script.consents());
         notes.addAll(sideEffects(subject, script, trial));
@@ -83,10 +83,6 @@ record Proposal(Draft draft, Fix fix, @Nullable Trial trial) {
                 draft,
                 new Fix(draft.summary(), doubts.isEmpty(), safe, draft.edits(), script.shown(), List.copyOf(notes)),
                 trial);
-    }
-
-    private static String lowered(String sentence) {
-        return Character.toLowerCase(sentence.charAt(0)) + sentence.substring(1);
     }
 
     private static String evidence(Key subject, Trial trial) {

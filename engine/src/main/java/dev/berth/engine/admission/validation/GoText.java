@@ -2,6 +2,7 @@ package dev.berth.engine.admission.validation;
 
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
+import dev.berth.engine.finding.Words;
 import dev.berth.engine.json.Json;
 import dev.berth.engine.json.JsonArray;
 import dev.berth.engine.json.JsonBoolean;
@@ -112,7 +113,7 @@ final class GoText {
 
     private static String jsonName(String alias, Type struct) {
         // Most differ only in their first letter, and the search for the others costs a small run dearly.
-        String usual = Character.toLowerCase(alias.charAt(0)) + alias.substring(1);
+        String usual = Words.uncapitalized(alias);
         if (struct.fields().containsKey(usual)) {
             return usual;
         }
