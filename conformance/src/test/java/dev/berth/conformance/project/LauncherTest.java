@@ -75,6 +75,21 @@ class LauncherTest {
                 .endsWith("dev.berth.cli.Main", "explain", "two words", "*");
     }
 
+    @ParameterizedTest
+    @CsvSource({"serve, ''", "serve, -XX:TieredStopAtLevel=4", "serve, -XX:+BytecodeVerificationRemote", "audit, -Xmx4g"
+    })
+    void aRealJvmStartsWithTheOptionsThatTheDocsAdvise(String command, String advised) {
+        List<String> options = launcher.env("BERTH_OPTS", advised)
+                .output(command)
+                .lines()
+                .filter(argument -> argument.startsWith("-X"))
+                .toList();
+
+        Program.of(Path.of(System.getProperty("java.home"), "bin", "java"))
+                .run(options, "-version")
+                .expect(0);
+    }
+
     private static List<String> jvmArguments(Object... arguments) {
         return launcher.output(arguments).lines().toList();
     }
