@@ -2,9 +2,11 @@ package dev.berth.engine.plugins;
 
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.MachineType;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.ControlPlane;
 import dev.berth.engine.core.state.FeatureGates;
+import dev.berth.engine.core.state.MachineTypes;
 import dev.berth.engine.core.state.Plugin;
 import dev.berth.engine.framework.admission.Absence;
 import dev.berth.engine.framework.admission.DryRuns;
@@ -457,5 +459,10 @@ public final class Standard {
     /** With the profiles of a KubeSchedulerConfiguration that has no faults. */
     public static ControlPlane scheduling(ControlPlane plane, JsonObject configuration) {
         return plane.plus(new SchedulerConfiguration(configuration));
+    }
+
+    /** With the user's list of all the machine types that the cloud offers. */
+    public static ControlPlane renting(ControlPlane plane, List<MachineType> types) {
+        return plane.plus(new MachineTypes(types, true));
     }
 }

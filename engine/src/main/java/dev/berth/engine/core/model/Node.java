@@ -28,6 +28,10 @@ public final class Node extends KubeObject {
         return Resources.from(statusJson().object(statusJson().has("allocatable") ? "allocatable" : "capacity"));
     }
 
+    public Resources capacity() {
+        return Resources.from(statusJson().object(statusJson().has("capacity") ? "capacity" : "allocatable"));
+    }
+
     public boolean isReady() {
         return is("Ready");
     }
