@@ -14,6 +14,7 @@ import dev.berth.sources.LoadedCluster;
 import dev.berth.sources.live.Connection;
 import dev.berth.sources.live.LiveCluster;
 import dev.berth.sources.live.OnDemand;
+import dev.berth.sources.live.WatchedCluster;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -92,15 +93,35 @@ final class ClusterOptions {
         Ecosystem ecosystem = ecosystem(console);
         try {
             LoadedCluster loaded = read(console, namespace);
-            Cluster cluster = finish.apply(Quotations.removeFrom(loaded.cluster()));
             return new LoadedCluster(
-                    cluster.withCoverage(cluster.coverage().withEcosystem(ecosystem))
-                            .recognized(),
-                    loaded.locations(),
-                    loaded.contextNamespace());
+                    finished(loaded.cluster(), ecosystem), loaded.locations(), loaded.contextNamespace());
         } finally {
             console.clearProgress();
         }
+    }
+
+    /** The same for a command that keeps running. A live cluster only. */
+    WatchedCluster watch(Console console, @Nullable String namespace) {
+        if (!isLive()) {
+            throw new BadInputException("only a live cluster can be watched: leave out --from and --empty");
+        }
+        time.check(dumps);
+        Ecosystem ecosystem = ecosystem(console);
+        try {
+            return WatchedCluster.open(
+                    kubernetes.controlPlane(),
+                    connection(console),
+                    namespace,
+                    cluster -> finished(cluster, ecosystem),
+                    console::progress);
+        } finally {
+            console.clearProgress();
+        }
+    }
+
+    private Cluster finished(Cluster read, Ecosystem ecosystem) {
+        Cluster cluster = finish.apply(Quotations.removeFrom(read));
+        return cluster.withCoverage(cluster.coverage().withEcosystem(ecosystem)).recognized();
     }
 
     /** For a command that passes the cluster on, and has no report in which to say what it lacks. */

@@ -4,6 +4,7 @@ import dev.berth.engine.core.model.Key;
 import dev.berth.engine.framework.diagnosis.Diagnosis;
 import dev.berth.engine.framework.finding.Code;
 import dev.berth.engine.framework.finding.Finding;
+import dev.berth.sources.live.Mirror;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Map;
@@ -25,7 +26,7 @@ final class Census {
     }
 
     void count() {
-        Map<Code, Set<Key>> blocked = Diagnosis.of(mirror.now().cluster()).findings().stream()
+        Map<Code, Set<Key>> blocked = Diagnosis.of(mirror.now()).findings().stream()
                 .filter(Finding::isBlocked)
                 .collect(Collectors.groupingBy(Finding::code, Collectors.mapping(Finding::object, Collectors.toSet())));
         seen.addAll(blocked.keySet());

@@ -7,7 +7,9 @@ import dev.berth.http.TlsServer;
 import dev.berth.sources.UnreadableClusterException;
 import dev.berth.sources.live.ApiClient;
 import dev.berth.sources.live.Connection;
+import dev.berth.sources.live.Follower;
 import dev.berth.sources.live.LiveFeed;
+import dev.berth.sources.live.Mirror;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
@@ -25,6 +27,7 @@ public final class Guard implements AutoCloseable {
     private final LiveFeed feed;
     private final ApiClient client;
     private final Writes writes;
+    private final Tallies tallies;
     private final Mirror mirror;
     private final Reviewer reviewer;
     private final Certificates certificates;
@@ -45,9 +48,10 @@ public final class Guard implements AutoCloseable {
         this.client = connection.openAlsoInPod();
         this.feed = new LiveFeed(client, controlPlane);
         this.writes = new HttpWrites(client);
-        this.mirror = new Mirror(controlPlane, settings.ecosystem(), Clock.systemUTC());
+        this.tallies = new Tallies(controlPlane, settings.ecosystem(), Clock.systemUTC());
+        this.mirror = tallies.mirror();
         this.reviewer = new Reviewer(
-                mirror, new Judge(settings, new LiveSecondLook(mirror, feed)), settings.budget(), metrics, log);
+                tallies, new Judge(settings, new LiveSecondLook(tallies, feed)), settings.budget(), metrics, log);
         this.leadership = new Leadership(metrics, log);
         this.server =
                 TlsServer.start(settings.listen(), certificates, new Routes(reviewer, mirror, metrics, () -> started));
@@ -56,12 +60,12 @@ public final class Guard implements AutoCloseable {
 
     /** Waits until the mirror is warm, however long the cluster takes to answer, and then begins to guard it. */
     public void start() throws InterruptedException {
-        mirror.kinds().forEach(kind -> threads.start(new Follower(kind, feed, mirror, log)));
+        mirror.feeds().forEach(each -> threads.start(new Follower(each, feed, mirror, log::failure)::run));
         mirror.awaitWarm();
         mirror.runs(feed.version());
         // A control plane is upgraded under a running guard.
         threads.repeat("reading the version", Duration.ofMinutes(1), () -> mirror.runs(feed.version()));
-        WarmUp.on(mirror.now());
+        WarmUp.on(tallies.now());
         try {
             certificates.keepRenewed(threads, feed, writes, log);
             register();
@@ -90,19 +94,17 @@ public final class Guard implements AutoCloseable {
         if (settings.waker() != Activity.OFF) {
             Waker waker = new Waker(settings.waker(), settings.spared(), writes, metrics, log);
             mirror.onChange(waker::observe);
-            waker.start(mirror.now().cluster());
-            threads.repeat(
-                    "the waker", Waker.TICK, () -> waker.tick(() -> mirror.now().cluster(), mayAct()));
+            waker.start(mirror.now());
+            threads.repeat("the waker", Waker.TICK, () -> waker.tick(mirror::now, mayAct()));
         }
         if (settings.evictions().activity() != Activity.OFF) {
             Evictor evictor = new Evictor(settings.evictions(), settings.spared(), writes, metrics, log);
             mirror.onChange(evictor::observe);
-            evictor.start(mirror.now().cluster());
+            evictor.start(mirror.now());
             threads.repeat(
                     "the evictor",
                     Evictor.TICK,
-                    Threads.resting(
-                            Evictor.REST, () -> evictor.tick(mirror.now().cluster(), mayAct())));
+                    Threads.resting(Evictor.REST, () -> evictor.tick(mirror.now(), mayAct())));
         }
         if (settings.waker() != Activity.OFF || settings.evictions().activity() != Activity.OFF) {
             leadership.stand(client, settings.namespace(), threads);

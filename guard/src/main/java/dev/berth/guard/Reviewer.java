@@ -2,6 +2,7 @@ package dev.berth.guard;
 
 import dev.berth.engine.framework.finding.Code;
 import dev.berth.engine.framework.finding.Words;
+import dev.berth.sources.live.Mirror;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.*;
@@ -12,14 +13,14 @@ final class Reviewer implements AutoCloseable {
 
     private final ExecutorService workers = new ThreadPoolExecutor(
             1, MOST_AT_ONCE, 1, TimeUnit.MINUTES, new SynchronousQueue<>(), Threads.daemons("berth-review"));
-    private final Mirror mirror;
+    private final Tallies tallies;
     private final Judge judge;
     private final Duration budget;
     private final Metrics metrics;
     private final Log log;
 
-    Reviewer(Mirror mirror, Judge judge, Duration budget, Metrics metrics, Log log) {
-        this.mirror = mirror;
+    Reviewer(Tallies tallies, Judge judge, Duration budget, Metrics metrics, Log log) {
+        this.tallies = tallies;
         this.judge = judge;
         this.budget = budget;
         this.metrics = metrics;
@@ -33,7 +34,7 @@ final class Reviewer implements AutoCloseable {
                 metrics.verdicts.labelValues("skipped").inc();
                 return Answer.ALLOWED;
             }
-            Mirror.State state = mirror.state();
+            Mirror.State state = tallies.mirror().state();
             return state == Mirror.State.FRESH ? judged(request) : failOpen(Words.id(state), request);
         } catch (TimeoutException e) {
             return failOpen("budget", request);
@@ -53,7 +54,7 @@ final class Reviewer implements AutoCloseable {
     }
 
     private Answer judged(WriteRequest request) throws InterruptedException, ExecutionException, TimeoutException {
-        Future<Answer> pending = workers.submit(() -> judge.answer(mirror.now(), request));
+        Future<Answer> pending = workers.submit(() -> judge.answer(tallies.now(), request));
         Answer answer;
         try {
             answer = pending.get(budget.toNanos(), TimeUnit.NANOSECONDS);

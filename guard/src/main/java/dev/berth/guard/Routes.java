@@ -3,6 +3,7 @@ package dev.berth.guard;
 import dev.berth.engine.framework.finding.Words;
 import dev.berth.http.Endpoint;
 import dev.berth.http.Exchange;
+import dev.berth.sources.live.Mirror;
 import java.nio.charset.StandardCharsets;
 import java.util.function.BooleanSupplier;
 

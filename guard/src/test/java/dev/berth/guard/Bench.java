@@ -5,13 +5,14 @@ import dev.berth.engine.core.model.Ecosystem;
 import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.state.Cluster;
-import dev.berth.engine.framework.admission.KindSpec;
 import dev.berth.engine.framework.controller.Options;
 import dev.berth.engine.framework.simulation.Operations;
 import dev.berth.engine.framework.simulation.Simulation;
 import dev.berth.engine.plugins.Standard;
 import dev.berth.engine.testing.Fixtures;
 import dev.berth.guard.Settings.Activity;
+import dev.berth.sources.live.Feed;
+import dev.berth.sources.live.Mirror;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Clock;
@@ -35,16 +36,16 @@ final class Bench extends Clock implements Writes {
     final List<String> logged = new CopyOnWriteArrayList<>();
     final Log log = new Log(logged::add);
     final List<Write> writes = new ArrayList<>();
-    final Mirror mirror = new Mirror(Standard.CONTROL_PLANE, Ecosystem.BUILT_IN, this);
+    final Tallies tallies = new Tallies(Standard.CONTROL_PLANE, Ecosystem.BUILT_IN, this);
+    final Mirror mirror = tallies.mirror();
 
     /** What the API server does with a write. */
     Consumer<Write> server = write -> {};
 
     Bench warm() {
-        mirror.kinds().stream()
-                .<Kind<?>>map(KindSpec::kind)
-                .forEach(kind ->
-                        mirror.listed(kind, List.copyOf(simulation.cluster().list(kind))));
+        mirror.feeds()
+                .forEach(feed ->
+                        mirror.listed(feed, List.copyOf(simulation.cluster().list(feed.kind()))));
         simulation.onChange(change -> {
             if (change.isRemoval()) {
                 mirror.removed(change.key());
@@ -61,12 +62,12 @@ final class Bench extends Clock implements Writes {
             user.apply(Kinds.view(manifest));
             simulation.advance(Duration.ofSeconds(2));
         }
-        mirror.kinds().forEach(spec -> mirror.alive(spec.kind()));
+        mirror.feeds().forEach(mirror::alive);
         return this;
     }
 
     Cluster cluster() {
-        return mirror.now().cluster();
+        return mirror.now();
     }
 
     /** Lets time pass in steps, with a controller's tick after each. */
@@ -112,5 +113,12 @@ final class Bench extends Clock implements Writes {
     @Override
     public Clock withZone(ZoneId zone) {
         return this;
+    }
+
+    Feed feed(Kind<?> kind) {
+        return mirror.feeds().stream()
+                .filter(feed -> feed.kind().equals(kind))
+                .findFirst()
+                .orElseThrow();
     }
 }

@@ -40,7 +40,7 @@ class ReviewerTest {
             """;
 
     private final Bench bench = new Bench();
-    private Judge.SecondLook secondLook = (namespace, objects) -> bench.mirror.now();
+    private Judge.SecondLook secondLook = (namespace, objects) -> bench.tallies.now();
     private Duration budget = Duration.ofMinutes(1);
 
     record Case(String name, String more, UnaryOperator<JsonObject> edit, String verdict) {
@@ -148,13 +148,13 @@ class ReviewerTest {
     @Test
     void believesTheSecondLook() {
         bench.warm().apply(CLUSTER);
-        Tally whole = bench.mirror.now();
+        Tally whole = bench.tallies.now();
         JsonObject request = tooMany();
         secondLook = (namespace, objects) -> whole.without(Kinds.QUOTA.key(namespace, "q"));
         assertThat(review(request).verdict()).as("the quota has just gone").isEqualTo("allowed");
 
         bench.mirror.removed(WEB);
-        secondLook = (namespace, objects) -> objects.contains(WEB) ? whole : bench.mirror.now();
+        secondLook = (namespace, objects) -> objects.contains(WEB) ? whole : bench.tallies.now();
         assertThat(review(request).verdict())
                 .as("the workload is too new for the mirror")
                 .isEqualTo("denied");
@@ -167,9 +167,9 @@ class ReviewerTest {
         bench.warm();
         assertThat(review(tooMany()).verdict()).isEqualTo("denied");
 
-        bench.mirror.lost(Kinds.POD);
+        bench.mirror.lost(bench.feed(Kinds.POD));
         assertFailsOpen("stale", 1);
-        bench.mirror.listed(Kinds.POD, List.of());
+        bench.mirror.listed(bench.feed(Kinds.POD), List.of());
         assertThat(bench.cluster().list(Kinds.POD))
                 .as("pods that went during the break")
                 .isEmpty();
@@ -185,7 +185,7 @@ class ReviewerTest {
         budget = Duration.ofMillis(1);
         secondLook = (namespace, objects) -> {
             new CountDownLatch(1).await();
-            return bench.mirror.now();
+            return bench.tallies.now();
         };
         assertFailsOpen("budget", 1);
     }
@@ -217,7 +217,7 @@ class ReviewerTest {
 
     private Answer review(JsonObject request) {
         try (Reviewer reviewer = new Reviewer(
-                bench.mirror, new Judge(Bench.settings(Mode.DENY), secondLook), budget, bench.metrics, bench.log)) {
+                bench.tallies, new Judge(Bench.settings(Mode.DENY), secondLook), budget, bench.metrics, bench.log)) {
             return reviewer.review(new WriteRequest(request));
         }
     }

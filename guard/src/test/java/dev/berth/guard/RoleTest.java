@@ -29,7 +29,9 @@ class RoleTest {
                     .forEach(plural -> allowed.add(plural.group() + group));
         }
 
-        assertThat(new Mirror(Standard.CONTROL_PLANE, Ecosystem.BUILT_IN, Clock.systemUTC()).kinds())
+        assertThat(new Tallies(Standard.CONTROL_PLANE, Ecosystem.BUILT_IN, Clock.systemUTC())
+                        .mirror()
+                        .feeds())
                 .extracting(spec -> spec.kind().qualifiedPlural())
                 .containsExactlyInAnyOrderElementsOf(allowed);
     }

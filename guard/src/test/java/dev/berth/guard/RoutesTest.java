@@ -36,8 +36,8 @@ class RoutesTest {
     private final Settings settings = Bench.settings(Settings.Mode.DENY);
     private final Certificates certificates = new Certificates(settings);
     private final Reviewer reviewer = new Reviewer(
-            bench.mirror,
-            new Judge(settings, (namespace, objects) -> bench.mirror.now()),
+            bench.tallies,
+            new Judge(settings, (namespace, objects) -> bench.tallies.now()),
             settings.budget(),
             bench.metrics,
             bench.log);
@@ -120,10 +120,11 @@ class RoutesTest {
 
     @Test
     void isAliveButNotReadyWhileAWatchIsLost() throws Exception {
-        bench.mirror.lost(Kinds.SERVICE_ACCOUNT);
+        bench.mirror.lost(bench.feed(Kinds.SERVICE_ACCOUNT));
         assertThat(send("GET", "/readyz", "").statusCode()).isEqualTo(503);
         assertThat(send("GET", "/healthz", "").statusCode()).isEqualTo(200);
-        bench.mirror.listed(Kinds.SERVICE_ACCOUNT, List.copyOf(bench.cluster().list(Kinds.SERVICE_ACCOUNT)));
+        bench.mirror.listed(
+                bench.feed(Kinds.SERVICE_ACCOUNT), List.copyOf(bench.cluster().list(Kinds.SERVICE_ACCOUNT)));
     }
 
     @Test

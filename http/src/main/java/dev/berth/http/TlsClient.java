@@ -40,6 +40,7 @@ import org.jspecify.annotations.Nullable;
 /** Sends requests to one server, each once. It follows no redirect, and its threads are daemons. */
 public final class TlsClient implements AutoCloseable {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(30);
+    private static final int MOST_CONNECTIONS = 256;
     private static final int LONGEST_HEADERS = 256 << 10;
 
     /** A request. Its target is the path, after the server's own, and the query. */
@@ -84,6 +85,8 @@ public final class TlsClient implements AutoCloseable {
         jetty.setMaxRequestHeadersSize(LONGEST_HEADERS);
         jetty.setHttpCookieStore(new HttpCookieStore.Empty());
         jetty.setUserAgentField(null);
+        // Each watch holds a connection.
+        jetty.setMaxConnectionsPerDestination(MOST_CONNECTIONS);
         if (proxy != null) {
             use(proxy);
         }

@@ -119,9 +119,9 @@ public final class ApiClient implements AutoCloseable {
      * @param opened run once the server has accepted the request
      * @param longest after this time the connection counts as lost
      */
-    Reply watch(String path, Duration longest, Runnable opened, Consumer<JsonObject> events)
+    Reply watch(String path, String accept, Duration longest, Runnable opened, Consumer<JsonObject> events)
             throws InterruptedException {
-        return exchange(new Request("GET", path, "", null, longest, longest), 0, body -> {
+        return exchange(new Request("GET", path, "", null, longest, longest, accept), 0, body -> {
             opened.run();
             BufferedReader lines = new BufferedReader(new InputStreamReader(body, StandardCharsets.UTF_8));
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {

@@ -25,7 +25,12 @@ final class Lister {
     private static final String METADATA = ApiClient.JSON + ";as=PartialObjectMetadataList;g=meta.k8s.io;v=v1";
 
     /** @param end the last reply, which is OK only if the list is whole */
-    record Listed(Kind<?> kind, List<KubeObject> objects, Reply end) {}
+    record Listed(Kind<?> kind, List<KubeObject> objects, Reply end) {
+        /** From which a watch goes on; empty if there is nothing to watch. */
+        String version() {
+            return end.body().object("metadata").string("resourceVersion");
+        }
+    }
 
     private final ApiClient client;
     private final ControlPlane controlPlane;
@@ -38,9 +43,15 @@ final class Lister {
         this.progress = progress;
     }
 
-    /** @param namespace empty for all */
-    Listed list(Kind<?> kind, String namespace) throws InterruptedException {
-        return list(kind, namespace, "", Read.ALL);
+    /** An object that is asked for by name and does not exist gives an empty list. */
+    Listed list(Feed feed) throws InterruptedException {
+        if (feed.read().name().isEmpty()) {
+            return list(feed.kind(), feed.namespace(), feed.filter(), feed.read());
+        }
+        Listed one = get(feed.kind().key(feed.namespace(), feed.read().name()));
+        return one.end().code() == Reply.NOT_FOUND
+                ? new Listed(feed.kind(), List.of(), new Reply(Reply.OK, JsonObject.EMPTY))
+                : one;
     }
 
     /** @param filter further parameters, each after an {@code &} */

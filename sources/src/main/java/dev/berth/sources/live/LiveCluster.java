@@ -1,6 +1,5 @@
 package dev.berth.sources.live;
 
-import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.Kinds;
@@ -17,9 +16,15 @@ import dev.berth.sources.Implied;
 import dev.berth.sources.LoadedCluster;
 import dev.berth.sources.UnreadableClusterException;
 import dev.berth.sources.live.Lister.Listed;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
@@ -38,6 +43,9 @@ public final class LiveCluster {
     /** A pod names a claim, which names a volume. */
     private static final int LONGEST_CHAIN = 3;
 
+    /** What only other objects name is not watched, and is read again when it is this old. */
+    private static final Duration WANTED_FOR = Duration.ofSeconds(5);
+
     /** A kind that is not served has no objects. But in these groups a 404 means a gateway, or an older version. */
     private static final List<String> ALWAYS_SERVED = List.of("", "apps", "batch", "policy");
 
@@ -45,17 +53,29 @@ public final class LiveCluster {
     private final ControlPlane controlPlane;
     private final Lister lister;
     private final String home;
-    private final List<KubeObject> objects = new ArrayList<>();
+
+    /** The lists that were allowed. Where two give one object, the later wins. */
+    private final Map<Feed, Listed> lists = new LinkedHashMap<>();
+
+    private final Map<Feed, Listed> wantedLists = new HashMap<>();
+    private Instant wantedAt = Instant.MIN;
     private Coverage coverage = Coverage.COMPLETE;
 
     /** Empty while the user may list pods across the cluster. */
     private String scope = "";
 
-    private LiveCluster(ControlPlane controlPlane, ApiClient client, String home, Consumer<String> progress) {
+    interface Reading<T> {
+        T get() throws InterruptedException;
+    }
+
+    /** @param end the reply to the widest read, which may be a refusal although a narrower one was allowed */
+    private record Fetched(Feed feed, Listed listed, Reply end) {}
+
+    LiveCluster(ControlPlane controlPlane, ApiClient client, @Nullable String namespace, Consumer<String> progress) {
         this.controlPlane = controlPlane;
         this.client = client;
         this.lister = new Lister(client, controlPlane, progress);
-        this.home = home;
+        this.home = namespace == null ? client.namespace() : namespace;
     }
 
     /**
@@ -77,19 +97,40 @@ public final class LiveCluster {
             Consumer<String> progress,
             ApiClient.Sleeper sleeper) {
         try (ApiClient client = connection.open(sleeper)) {
-            String own = client.namespace();
+
             progress.accept("Connecting to " + client.server());
             return new LoadedCluster(
-                    new LiveCluster(controlPlane, client, namespace == null ? own : namespace, progress).read(),
+                    uninterrupted(new LiveCluster(controlPlane, client, namespace, progress)::read),
                     Locations.NONE,
-                    own);
+                    client.namespace());
+        }
+    }
+
+    static <T> T uninterrupted(Reading<T> reading) {
+        try {
+            return reading.get();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new UnreadableClusterException("interrupted while reading the cluster");
         }
     }
 
-    private Cluster read() throws InterruptedException {
+    Cluster read() throws InterruptedException {
+        listAll();
+        List<KubeObject> objects = lists.values().stream()
+                .flatMap(listed -> listed.objects().stream())
+                .toList();
+        Cluster cluster = withWanted(
+                Cluster.of(controlPlane.running(coverage.version()), objects).withCoverage(coverage));
+        List<KubeObject> fresh = objects;
+        for (int round = 0; round < LONGEST_CHAIN && !fresh.isEmpty(); round++) {
+            fresh = readAgain(Referents.missingFrom(cluster, fresh));
+            cluster = cluster.withAll(fresh);
+        }
+        return withImplied(cluster.at(client.now()), objects);
+    }
+
+    void listAll() throws InterruptedException {
         Reply version = client.get("/version");
         if (version.isFailure()) {
             throw unreadable("the cluster", version);
@@ -97,52 +138,75 @@ public final class LiveCluster {
         coverage = coverage.withVersion(version.body().string("gitVersion"));
         readPods();
         listTheRest();
-        Cluster cluster = Cluster.of(controlPlane.running(coverage.version()), objects)
-                .withCoverage(coverage)
-                .recognized();
+    }
 
+    /** A mirror that holds what {@link #listAll} gave. */
+    Mirror mirror(Clock clock) {
+        Mirror mirror =
+                new Mirror(controlPlane.running(coverage.version()), coverage, List.copyOf(lists.keySet()), clock);
+        lists.forEach((feed, listed) -> mirror.listed(feed, listed.objects()));
+        lists.replaceAll((feed, listed) -> new Listed(
+                listed.kind(),
+                List.of(),
+                new Reply(Reply.OK, listed.end().body().without("items"))));
+        return mirror;
+    }
+
+    String versionOf(Feed feed) {
+        return Objects.requireNonNull(lists.get(feed)).version();
+    }
+
+    /** What that mirror holds now, with all that a read adds to its lists. */
+    synchronized Cluster completed(Cluster mirrored) throws InterruptedException {
+        return withImplied(withWanted(mirrored), mirrored.objects());
+    }
+
+    private Cluster withWanted(Cluster listed) throws InterruptedException {
+        if (wantedAt.plus(WANTED_FOR).isBefore(Instant.now())) {
+            wantedLists.clear();
+            wantedAt = Instant.now();
+        }
+        Cluster cluster = listed.recognized();
         for (Referrer.Wanted wanted : Referrer.allIn(cluster)) {
-            for (KubeObject object : read(wanted)) {
-                cluster = cluster.with(object);
-            }
+            cluster = cluster.withAll(read(wanted));
         }
-        List<KubeObject> fresh = objects;
-        for (int round = 0; round < LONGEST_CHAIN && !fresh.isEmpty(); round++) {
-            fresh = readAgain(Referents.missingFrom(cluster, fresh));
-            for (KubeObject object : fresh) {
-                cluster = cluster.with(object);
-            }
-        }
+        return cluster;
+    }
+
+    private Cluster withImplied(Cluster cluster, List<KubeObject> objects) {
         return Implied.addTo(
-                cluster.withCoverage(coverage.withNotes(
-                                cluster.controlPlane().gates().notes()))
-                        .at(client.now()),
+                cluster.withCoverage(
+                        coverage.withNotes(cluster.controlPlane().gates().notes())),
                 objects);
     }
 
     /** Pods come first: they decide the scope, and whatever they name is then listed later than they were. */
     private void readPods() throws InterruptedException {
-        Listed pods = lister.list(Kinds.POD, "");
+        Listed pods = lister.list(Feed.of(Kinds.POD, ""));
         if (pods.end().code() == Reply.FORBIDDEN) {
             scope = home;
             coverage = coverage.withNamespaces(List.of(home));
-            pods = lister.list(Kinds.POD, home);
+            pods = lister.list(Feed.of(Kinds.POD, home));
         }
         if (!pods.end().isOk()) {
             throw unreadable("pods of the cluster", pods.end());
         }
-        objects.addAll(pods.objects());
+        lists.put(Feed.of(Kinds.POD, scope), pods);
     }
 
     private void listTheRest() throws InterruptedException {
         ExecutorService threads = Executors.newFixedThreadPool(PARALLEL_LISTS);
         try {
-            List<Future<Listed>> lists = KindSpec.all(controlPlane).stream()
+            List<Future<Fetched>> pending = KindSpec.all(controlPlane).stream()
                     .filter(spec -> !spec.kind().equals(Kinds.POD) && !spec.isOnDemand())
                     .flatMap(spec -> spec.reads().stream().map(read -> threads.submit(() -> list(spec.kind(), read))))
                     .toList();
-            for (Future<Listed> listed : lists) {
-                objects.addAll(accepted(listed.get()));
+            for (Future<Fetched> each : pending) {
+                Fetched fetched = each.get();
+                noteGap(fetched.feed().kind(), fetched.end());
+                if (fetched.listed().end().code() != Reply.FORBIDDEN) {
+                    lists.put(fetched.feed(), fetched.listed());
+                }
             }
         } catch (ExecutionException e) {
             throw e.getCause() instanceof RuntimeException failure ? failure : new IllegalStateException(e.getCause());
@@ -151,24 +215,27 @@ public final class LiveCluster {
         }
     }
 
-    private Listed list(Kind<?> kind, Read read) throws InterruptedException {
-        if (!read.name().isEmpty()) {
-            Listed one = answered(lister.get(kind.key(read.namespace(), read.name())));
-            return one.end().code() == Reply.NOT_FOUND
-                    ? new Listed(kind, List.of(), new Reply(Reply.OK, JsonObject.EMPTY))
-                    : one;
-        }
-        Listed listed = answered(lister.list(kind, read.isShared() ? read.namespace() : scope, "", read));
-        if (listed.end().code() != Reply.FORBIDDEN || !read.namespace().isEmpty()) {
-            return listed;
+    private Fetched list(Kind<?> kind, Read read) throws InterruptedException {
+        Fetched wide = fetch(new Feed(kind, read.isShared() ? read.namespace() : scope, "", read));
+        if (wide.end().code() != Reply.FORBIDDEN || !read.namespace().isEmpty()) {
+            return wide;
         }
         if (kind.equals(Kinds.NAMESPACE)) {
-            Listed own = answered(lister.get(kind.key("", home)));
-            return own.end().isOk() && !scope.isEmpty() ? own : new Listed(kind, own.objects(), listed.end());
+            Fetched own = fetch(new Feed(kind, "", "", Read.named("", home)));
+            return !own.listed().objects().isEmpty() && !scope.isEmpty()
+                    ? own
+                    : new Fetched(own.feed(), own.listed(), wide.end());
         }
-        return kind.isNamespaced() && scope.isEmpty()
-                ? new Listed(kind, answered(lister.list(kind, home, "", read)).objects(), listed.end())
-                : listed;
+        if (kind.isNamespaced() && scope.isEmpty()) {
+            Fetched own = fetch(new Feed(kind, home, "", read));
+            return new Fetched(own.feed(), own.listed(), wide.end());
+        }
+        return wide;
+    }
+
+    private Fetched fetch(Feed feed) throws InterruptedException {
+        Listed listed = answered(lister.list(feed));
+        return new Fetched(feed, listed, listed.end());
     }
 
     /** Whole, unless berth has them so already, or may never read the kind's content. */
@@ -177,19 +244,25 @@ public final class LiveCluster {
         if (spec.reads().get(0).isMetadataOnly() || (controlPlane.models(wanted.kind()) && scope.isEmpty())) {
             return List.of();
         }
-        Kind<?> kind = lister.discovered(wanted.kind());
         // Of a kind that no plugin declares, any object shows that the kind was read.
-        boolean isDeclared = controlPlane.declarationOf(kind) != null;
-        String filter = isDeclared && !wanted.name().isEmpty()
-                ? "&fieldSelector=" + Lister.encoded("metadata.name=" + wanted.name())
-                : "";
-        Listed listed = answered(
-                lister.list(kind, wanted.namespace().isEmpty() ? scope : wanted.namespace(), filter, Read.ALL));
+        boolean isDeclared = controlPlane.declarationOf(wanted.kind()) != null;
+        Feed feed = new Feed(
+                wanted.kind(),
+                wanted.namespace().isEmpty() ? scope : wanted.namespace(),
+                isDeclared && !wanted.name().isEmpty() ? "metadata.name=" + wanted.name() : "",
+                Read.ALL);
+        Listed listed = wantedLists.get(feed);
+        if (listed == null) {
+            listed = answered(lister.list(lister.discovered(feed.kind()), feed.namespace(), feed.filter(), Read.ALL));
+            wantedLists.put(feed, listed);
+        }
         // What is forbidden of a declared kind is on record already, or lies in a namespace that is.
-        return (isDeclared ? listed.objects() : accepted(listed))
-                .stream()
-                        .filter(object -> !isDeclared || wanted.picks().test(object))
-                        .toList();
+        if (!isDeclared) {
+            noteGap(listed.kind(), listed.end());
+        }
+        return listed.objects().stream()
+                .filter(object -> !isDeclared || wanted.picks().test(object))
+                .toList();
     }
 
     private List<KubeObject> readAgain(SortedSet<Key> missing) throws InterruptedException {
@@ -199,7 +272,9 @@ public final class LiveCluster {
         List<KubeObject> found = new ArrayList<>();
         for (Map.Entry<Kind<?>, List<Key>> keys : byKind.entrySet()) {
             if (keys.getValue().size() > MOST_SINGLE_READS) {
-                accepted(list(keys.getKey(), Read.ALL)).stream()
+                Fetched all = list(keys.getKey(), Read.ALL);
+                noteGap(keys.getKey(), all.end());
+                all.listed().objects().stream()
                         .filter(object -> missing.contains(object.key()))
                         .forEach(found::add);
                 continue;
@@ -221,13 +296,12 @@ public final class LiveCluster {
     }
 
     /** Records a list that is not whole. What it did give is still true. */
-    private List<KubeObject> accepted(Listed listed) {
-        if (listed.end().code() == Reply.FORBIDDEN) {
-            coverage = coverage.withUnknown(listed.kind(), Gap.FORBIDDEN);
-        } else if (!listed.end().isOk() && ALWAYS_SERVED.contains(listed.kind().group())) {
-            coverage = coverage.withUnknown(listed.kind(), Gap.UNREADABLE);
+    private void noteGap(Kind<?> kind, Reply end) {
+        if (end.code() == Reply.FORBIDDEN) {
+            coverage = coverage.withUnknown(kind, Gap.FORBIDDEN);
+        } else if (!end.isOk() && ALWAYS_SERVED.contains(kind.group())) {
+            coverage = coverage.withUnknown(kind, Gap.UNREADABLE);
         }
-        return listed.objects();
     }
 
     private UnreadableClusterException unreadable(String what, Reply reply) {

@@ -20,6 +20,20 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LiveFeed {
     private static final Duration SLACK = Duration.ofSeconds(10);
+    private static final String METADATA = ApiClient.JSON + ";as=PartialObjectMetadata;g=meta.k8s.io;v=v1";
+
+    /** A role may allow a list and no watch. */
+    static final class WatchForbidden extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        private WatchForbidden(UnreadableClusterException cause) {
+            super(cause.getMessage(), cause);
+        }
+
+        UnreadableClusterException failure() {
+            return (UnreadableClusterException) Objects.requireNonNull(getCause());
+        }
+    }
 
     /** A watch goes on from {@code version}, which is empty if the cluster does not serve the kind. */
     public record Listing(List<KubeObject> objects, String version) {}
@@ -47,12 +61,10 @@ public final class LiveFeed {
                 + (key.name().isEmpty() ? "" : "/" + Lister.encoded(key.name()));
     }
 
-    /** An empty namespace or field selector stands for all. */
-    public Listing list(Kind<?> kind, String namespace, String fields) throws InterruptedException {
-        Listed listed = lister.list(kind, namespace, filter(fields), Read.ALL);
-        require(kind, listed.end());
-        return new Listing(
-                listed.objects(), listed.end().body().object("metadata").string("resourceVersion"));
+    public Listing list(Feed feed) throws InterruptedException {
+        Listed listed = lister.list(feed);
+        require(feed.kind(), listed.end());
+        return new Listing(listed.objects(), listed.version());
     }
 
     public @Nullable KubeObject get(Key key) throws InterruptedException {
@@ -66,25 +78,31 @@ public final class LiveFeed {
      *
      * @return the version to go on from; empty if it is too old, and the kind must be listed again
      */
-    public String watch(Kind<?> wanted, String fields, String version, Duration time, Listener listener)
-            throws InterruptedException {
-        Kind<?> kind = Objects.requireNonNullElse(lister.served(wanted), wanted);
-        String path = Lister.pathOf(kind, "") + "?watch=true&allowWatchBookmarks=true&timeoutSeconds="
-                + time.toSeconds() + "&resourceVersion=" + Lister.encoded(version) + filter(fields);
+    public String watch(Feed feed, String version, Duration time, Listener listener) throws InterruptedException {
+        Kind<?> kind = Objects.requireNonNullElse(lister.served(feed.kind()), feed.kind());
+        String path = Lister.pathOf(kind, feed.namespace()) + "?watch=true&allowWatchBookmarks=true&timeoutSeconds="
+                + time.toSeconds() + "&resourceVersion=" + Lister.encoded(version) + feed.filter();
         AtomicReference<String> reached = new AtomicReference<>(version);
         Reply end = client.watch(
-                path, time.plus(SLACK), listener::alive, event -> reached.set(deliver(kind, event, listener)));
+                path,
+                feed.read().isMetadataOnly() ? METADATA : ApiClient.JSON,
+                time.plus(SLACK),
+                listener::alive,
+                event -> reached.set(deliver(kind, feed.read(), event, listener)));
         if (end.code() == Reply.EXPIRED || end.code() == Reply.NOT_FOUND) {
             return "";
+        }
+        if (end.code() == Reply.FORBIDDEN) {
+            throw new WatchForbidden(unreadable(kind, end));
         }
         require(kind, end);
         return Objects.requireNonNull(reached.get());
     }
 
-    private static String deliver(Kind<?> kind, JsonObject event, Listener listener) {
+    private static String deliver(Kind<?> kind, Read read, JsonObject event, Listener listener) {
         JsonObject object = event.object("object");
         switch (event.string("type")) {
-            case "ADDED", "MODIFIED" -> listener.stored(Lister.typed(kind, object));
+            case "ADDED", "MODIFIED" -> listener.stored(read.of(Lister.typed(kind, object)));
             case "DELETED" -> listener.removed(Lister.typed(kind, object).key());
             case "BOOKMARK" -> {}
             default -> {
@@ -96,10 +114,6 @@ public final class LiveFeed {
         }
         listener.alive();
         return object.object("metadata").string("resourceVersion");
-    }
-
-    private static String filter(String fields) {
-        return fields.isEmpty() ? "" : "&fieldSelector=" + Lister.encoded(fields);
     }
 
     private static void require(Kind<?> kind, Reply reply) {

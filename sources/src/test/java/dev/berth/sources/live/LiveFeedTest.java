@@ -60,7 +60,9 @@ class LiveFeedTest implements LiveFeed.Listener {
     @Test
     void failsOnAnErrorARefusalOrALineThatBreaksOff() {
         assertThatThrownBy(() -> watch(200, ERROR.formatted(500))).hasMessageContaining("cannot read pods: HTTP 500");
-        assertThatThrownBy(() -> watch(403, "{}")).hasMessageContaining("HTTP 403");
+        assertThatThrownBy(() -> watch(403, "{}"))
+                .isInstanceOf(LiveFeed.WatchForbidden.class)
+                .hasMessageContaining("HTTP 403");
         assertThatThrownBy(() -> watch(200, "{\"type\": \"ADD")).isInstanceOf(UnreadableClusterException.class);
     }
 
@@ -68,7 +70,7 @@ class LiveFeedTest implements LiveFeed.Listener {
     void givesUpOnAWatchThatFallsSilent() throws InterruptedException {
         api.on(".*", MockApi.STALL);
 
-        assertThat(client.watch("/", Duration.ofMillis(500), () -> {}, event -> {})
+        assertThat(client.watch("/", ApiClient.JSON, Duration.ofMillis(500), () -> {}, event -> {})
                         .describe())
                 .isEqualTo("no answer in time");
     }
@@ -77,8 +79,8 @@ class LiveFeedTest implements LiveFeed.Listener {
     void anInterruptEndsAWatchAndIsNoFaultOfTheCluster() {
         api.on(".*", MockApi.STALL);
 
-        assertThatThrownBy(
-                        () -> client.watch("/", Duration.ofMinutes(1), Thread.currentThread()::interrupt, event -> {}))
+        assertThatThrownBy(() -> client.watch(
+                        "/", ApiClient.JSON, Duration.ofMinutes(1), Thread.currentThread()::interrupt, event -> {}))
                 .isInstanceOf(InterruptedException.class);
     }
 
@@ -86,7 +88,8 @@ class LiveFeedTest implements LiveFeed.Listener {
     void aWatchImpersonatesAndWaitsForABusyServer() throws InterruptedException {
         api.on(".*", new MockApi.Answer(503, "", "2"), new MockApi.Answer(200, EVENT.formatted("ADDED", "a", 2)));
 
-        assertThat(new LiveFeed(client, Standard.CONTROL_PLANE).watch(Kinds.POD, "", "1", Duration.ofMinutes(1), this))
+        assertThat(new LiveFeed(client, Standard.CONTROL_PLANE)
+                        .watch(Feed.of(Kinds.POD, ""), "1", Duration.ofMinutes(1), this))
                 .isEqualTo("2");
         assertThat(waits).containsExactly(Duration.ofSeconds(2));
         assertThat(api.headers).contains("impersonate-user=viewer");
@@ -94,7 +97,8 @@ class LiveFeedTest implements LiveFeed.Listener {
 
     private String watch(int code, String body) throws InterruptedException {
         api.on(".*", new MockApi.Answer(code, body));
-        return new LiveFeed(client, Standard.CONTROL_PLANE).watch(Kinds.POD, "", "1", Duration.ofMinutes(1), this);
+        return new LiveFeed(client, Standard.CONTROL_PLANE)
+                .watch(Feed.of(Kinds.POD, ""), "1", Duration.ofMinutes(1), this);
     }
 
     @Override

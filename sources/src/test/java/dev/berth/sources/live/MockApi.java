@@ -31,11 +31,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Stream;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
@@ -54,6 +56,9 @@ final class MockApi implements AutoCloseable {
     static final Answer CUT_OFF = new Answer(200, "{\"items\": []}");
 
     static final Answer HANG_UP = new Answer(-1, "");
+
+    /** Keeps a watch open, and sends what {@link #emit} is given. */
+    static final Answer FOLLOW = new Answer(200, "follow");
 
     record Answer(int code, String body, String retryAfter) {
         Answer(int code, String body) {
@@ -74,6 +79,7 @@ final class MockApi implements AutoCloseable {
     final Set<String> credentials = ConcurrentHashMap.newKeySet();
 
     private final Map<String, Deque<Answer>> scripts = new LinkedHashMap<>();
+    private final Map<String, BlockingQueue<String>> events = new ConcurrentHashMap<>();
     private final CountDownLatch closed = new CountDownLatch(1);
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final HttpsServer server;
@@ -153,10 +159,18 @@ final class MockApi implements AutoCloseable {
         return new Answer(code, "{\"kind\": \"Status\", \"message\": \"no\"}");
     }
 
-    /** The answers for the paths that match, in turn; the last one stays. An earlier script wins. */
+    /** The answers for the paths that match, in turn; the last one stays. An earlier script wins. A watch's path ends in {@code ?watch}. */
     synchronized MockApi on(String pathPattern, Answer... answers) {
         scripts.put(pathPattern, new ArrayDeque<>(List.of(answers)));
         return this;
+    }
+
+    void emit(String path, String type, KubeObject object) {
+        eventsOf(path).add(JsonObject.of("type", type, "object", object.json()) + "\n");
+    }
+
+    private BlockingQueue<String> eventsOf(String path) {
+        return events.computeIfAbsent(path, unused -> new LinkedBlockingQueue<>());
     }
 
     String url() {
@@ -174,6 +188,9 @@ final class MockApi implements AutoCloseable {
                         ? script.getValue().remove()
                         : script.getValue().element();
             }
+        }
+        if (path.endsWith("?watch")) {
+            return FOLLOW;
         }
         if (path.equals("/version")) {
             return new Answer(200, "{\"gitVersion\": \"v1.34.3\"}");
@@ -197,7 +214,9 @@ final class MockApi implements AutoCloseable {
         } catch (SSLPeerUnverifiedException none) {
             // The client has no certificate.
         }
-        Answer answer = answer(exchange.getRequestURI().getPath());
+        String path = exchange.getRequestURI().getPath();
+        Answer answer = answer(
+                String.valueOf(exchange.getRequestURI().getQuery()).startsWith("watch") ? path + "?watch" : path);
         try (exchange) {
             if (answer.equals(SILENCE)) {
                 closed.await();
@@ -210,6 +229,10 @@ final class MockApi implements AutoCloseable {
                 exchange.getResponseHeaders().add("Retry-After", answer.retryAfter());
             }
             exchange.sendResponseHeaders(answer.code(), answer.equals(CUT_OFF) ? 1000 : 0);
+            while (answer.equals(FOLLOW)) {
+                exchange.getResponseBody().flush();
+                exchange.getResponseBody().write(eventsOf(path).take().getBytes(StandardCharsets.UTF_8));
+            }
             exchange.getResponseBody().write(answer.body().getBytes(StandardCharsets.UTF_8));
             exchange.getResponseBody().flush();
             if (answer.equals(STALL)) {
@@ -224,6 +247,6 @@ final class MockApi implements AutoCloseable {
     public void close() {
         closed.countDown();
         server.stop(0);
-        threads.shutdown();
+        threads.shutdownNow();
     }
 }

@@ -121,7 +121,8 @@ public final class Tally {
         return fork;
     }
 
-    private Tally after(Change change, Cluster next) {
+    /** {@code next} is this tally's cluster with the change made. */
+    public Tally after(Change change, Cluster next) {
         PMap<Key, Use> counted = uses;
         Key key = change.key();
         for (UsageLimiter limiter : Room.limiters(next)) {
