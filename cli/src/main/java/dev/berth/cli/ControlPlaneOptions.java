@@ -7,6 +7,7 @@ import dev.berth.engine.core.state.FeatureGates;
 import dev.berth.engine.framework.finding.Words;
 import dev.berth.engine.plugins.Standard;
 import dev.berth.sources.BadInputException;
+import dev.berth.sources.InstanceTypesFile;
 import dev.berth.sources.SchedulerConfigFile;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +21,13 @@ final class ControlPlaneOptions {
             paramLabel = "FILE",
             description = "The scheduler's KubeSchedulerConfiguration, or a ConfigMap that holds it.")
     private List<String> schedulerConfigs = new ArrayList<>();
+
+    @Option(
+            names = "--instance-types",
+            paramLabel = "FILE",
+            description =
+                    "The machine types that a node autoscaler can rent: JSON from aws, gcloud, az or Karpenter's kwok provider.")
+    private List<String> instanceTypes = new ArrayList<>();
 
     @Option(
             names = "--kubernetes-version",
@@ -43,7 +51,8 @@ final class ControlPlaneOptions {
 
     /** Unless a release was stated, whoever reads a cluster gives this the cluster's own. */
     ControlPlane controlPlane() {
-        return SchedulerConfigFile.addTo(withDefaultProfile(), schedulerConfigs);
+        return InstanceTypesFile.addTo(
+                SchedulerConfigFile.addTo(withDefaultProfile(), schedulerConfigs), instanceTypes);
     }
 
     private ControlPlane withDefaultProfile() {

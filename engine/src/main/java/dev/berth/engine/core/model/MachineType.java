@@ -40,4 +40,8 @@ public record MachineType(
         labels = Collections.unmodifiableMap(new TreeMap<>(labels));
         offerings = offerings.isEmpty() ? List.of(Offering.ANYWHERE) : List.copyOf(offerings);
     }
+
+    public MachineType offeredAs(List<Offering> others) {
+        return new MachineType(name, capacity, allocatable, labels, others);
+    }
 }

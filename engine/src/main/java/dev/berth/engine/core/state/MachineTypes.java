@@ -3,8 +3,10 @@ package dev.berth.engine.core.state;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.Labels;
 import dev.berth.engine.core.model.MachineType;
+import dev.berth.engine.core.model.MachineType.Offering;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.Resources;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -12,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * The machine types that are known, in name order. berth ships none. In a control plane, this is the user's list.
@@ -23,6 +26,11 @@ public record MachineTypes(List<MachineType> all, boolean isComplete) implements
     private static final Function<List<Node>, List<MachineType>> OF_NODES = nodes -> nodes.stream()
             .filter(node -> node.labels().has(MachineType.LABEL))
             .map(node -> seen(node.labels(), node.capacity(), node.allocatable()))
+            .toList();
+
+    private static final Function<List<Node>, List<String>> REGIONS = nodes -> nodes.stream()
+            .map(node -> node.labels().getOrEmpty(Labels.REGION))
+            .distinct()
             .toList();
 
     /** Labels that follow from the type, whichever pool started the node. */
@@ -42,7 +50,27 @@ public record MachineTypes(List<MachineType> all, boolean isComplete) implements
     /** The user's list and the types of the cluster's nodes. It looks at every node, so ask once for many pods. */
     public static MachineTypes of(Cluster cluster) {
         List<MachineTypes> given = cluster.plugins(MachineTypes.class);
-        return (given.isEmpty() ? NONE : given.get(0)).including(cluster.derive(Kinds.NODE, OF_NODES));
+        MachineTypes listed = given.isEmpty() ? NONE : given.get(0).in(cluster.derive(Kinds.NODE, REGIONS));
+        return listed.including(cluster.derive(Kinds.NODE, OF_NODES));
+    }
+
+    /** The lists of gcloud and az cover the whole world unless they are told otherwise. */
+    private MachineTypes in(List<String> regions) {
+        Predicate<Offering> isNear =
+                offering -> regions.stream().anyMatch(region -> offering.zone().startsWith(region + "-"));
+        if (all.stream().flatMap(type -> type.offerings().stream()).noneMatch(isNear)) {
+            return this;
+        }
+        List<MachineType> near = new ArrayList<>();
+        for (MachineType type : all) {
+            List<Offering> offerings = type.offerings().stream()
+                    .filter(isNear.or(offering -> !offering.zone().contains("-")))
+                    .toList();
+            if (!offerings.isEmpty()) {
+                near.add(type.offeredAs(offerings));
+            }
+        }
+        return new MachineTypes(near, isComplete);
     }
 
     /** The type of one machine, from the labels and the size of its Node or NodeClaim. */
