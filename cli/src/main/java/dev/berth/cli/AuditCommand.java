@@ -11,6 +11,7 @@ import dev.berth.report.DataOutput;
 import dev.berth.report.JunitXml;
 import dev.berth.report.Markdown;
 import dev.berth.report.ReportHtml;
+import dev.berth.report.Sarif;
 import dev.berth.sources.Cores;
 import dev.berth.sources.LoadedCluster;
 import java.util.Set;
@@ -66,6 +67,7 @@ final class AuditCommand implements Subcommand {
                             case YAML -> DataOutput.yaml(AuditText.json(audit, locations));
                             case HTML -> ReportHtml.of(audit, locations, loaded.cluster(), selected::covers);
                             case MARKDOWN -> Markdown.of(audit, locations);
+                            case SARIF -> Sarif.of("audit", Main.version(), audit.report(), locations);
                             case JUNIT -> JunitXml.of("berth audit", audit.report(), audit.examined(), locations);
                         });
         return ExitCode.of(audit.report());

@@ -10,13 +10,14 @@ final class CiOutput {
         YAML,
         MARKDOWN,
         JUNIT,
-        HTML
+        HTML,
+        SARIF
     }
 
     @Option(
             names = {"-o", "--output"},
             paramLabel = "FORMAT",
-            description = "text (the default), json, yaml, markdown, junit or html.")
+            description = "text (the default), json, yaml, markdown, junit, html or sarif.")
     private Format format = Format.TEXT;
 
     Format format() {

@@ -3,6 +3,7 @@ package dev.berth.cli;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.ControlPlane;
+import dev.berth.engine.framework.finding.Location;
 import dev.berth.engine.framework.finding.Locations;
 import dev.berth.sources.BadInputException;
 import dev.berth.sources.LoadedCluster;
@@ -70,12 +71,12 @@ record ManifestInput(
     Locations locations() {
         return (object, field) -> {
             for (int i = files.size() - 1; i >= 0; i--) {
-                String location = files.get(i).locations().of(object, field);
+                Location location = files.get(i).locations().at(object, field);
                 if (location != null) {
                     return location;
                 }
             }
-            return WhyCommand.inManifests(loaded).of(object, field);
+            return WhyCommand.inManifests(loaded).at(object, field);
         };
     }
 }

@@ -12,6 +12,7 @@ import dev.berth.report.Markdown;
 import dev.berth.report.PlanJson;
 import dev.berth.report.PlanText;
 import dev.berth.report.ReportHtml;
+import dev.berth.report.Sarif;
 import dev.berth.sources.BadInputException;
 import dev.berth.sources.Cores;
 import dev.berth.sources.SavedCluster;
@@ -134,6 +135,7 @@ final class PlanCommand implements Subcommand {
             case YAML -> DataOutput.yaml(PlanJson.of(plan, locations));
             case HTML -> ReportHtml.of(plan, locations);
             case MARKDOWN -> Markdown.of(plan, locations);
+            case SARIF -> Sarif.of("plan", Main.version(), plan.report(), locations);
             case JUNIT -> JunitXml.of("berth plan", plan.report(), plan.touched(), locations);
         };
     }

@@ -14,6 +14,7 @@ import dev.berth.report.DataOutput;
 import dev.berth.report.ReportHtml;
 import dev.berth.report.ReportJson;
 import dev.berth.report.ReportText;
+import dev.berth.report.Sarif;
 import dev.berth.sources.Cores;
 import dev.berth.sources.LoadedCluster;
 import java.io.IOException;
@@ -35,7 +36,8 @@ final class WhyCommand implements Subcommand {
         TEXT,
         JSON,
         YAML,
-        HTML
+        HTML,
+        SARIF
     }
 
     @Mixin
@@ -47,7 +49,7 @@ final class WhyCommand implements Subcommand {
     @Option(
             names = {"-o", "--output"},
             paramLabel = "FORMAT",
-            description = "text (the default), json, yaml or html.")
+            description = "text (the default), json, yaml, html or sarif.")
     private Format format = Format.TEXT;
 
     @Mixin
@@ -78,6 +80,7 @@ final class WhyCommand implements Subcommand {
                             case JSON -> DataOutput.json(ReportJson.of(report, locations));
                             case YAML -> DataOutput.yaml(ReportJson.of(report, locations));
                             case HTML -> ReportHtml.of(report, locations, loaded.cluster(), selected::covers);
+                            case SARIF -> Sarif.of("why", Main.version(), report, locations);
                             case TEXT -> console.laidOut(terminal -> ReportText.print(terminal, report, locations));
                         });
         return ExitCode.of(report);
@@ -99,7 +102,7 @@ final class WhyCommand implements Subcommand {
         return (key, field) -> {
             KubeObject object = loaded.cluster().get(key);
             return object != null && object.resourceVersion().isEmpty()
-                    ? loaded.locations().of(key, field)
+                    ? loaded.locations().at(key, field)
                     : null;
         };
     }

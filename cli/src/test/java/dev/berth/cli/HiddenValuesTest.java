@@ -112,7 +112,7 @@ class HiddenValuesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"text", "json", "yaml", "html", "markdown", "junit"})
+    @ValueSource(strings = {"text", "json", "yaml", "html", "markdown", "junit", "sarif"})
     void aRefusalNamesTheFieldAndNotItsValue(String format) throws IOException {
         Run run = berth("", "plan --from", dump, "-f", edited(CHANGED), "-o", format);
 

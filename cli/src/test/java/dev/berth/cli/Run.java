@@ -2,6 +2,7 @@ package dev.berth.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -17,9 +18,18 @@ record Run(int exit, String out, String err) {
     }
 
     static Run with(Map<String, String> environment, String... arguments) {
+        return run("", environment, arguments);
+    }
+
+    static Run reading(String stdin, String... arguments) {
+        return run(stdin, Map.of(), arguments);
+    }
+
+    private static Run run(String stdin, Map<String, String> environment, String... arguments) {
+        InputStream in = new ByteArrayInputStream(stdin.getBytes(StandardCharsets.UTF_8));
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
-        int exit = Main.run(new Console(InputStream.nullInputStream(), out, err, environment), arguments);
+        int exit = Main.run(new Console(in, out, err, environment), arguments);
         return new Run(exit, out.toString(StandardCharsets.UTF_8), err.toString(StandardCharsets.UTF_8));
     }
 

@@ -1,6 +1,7 @@
 package dev.berth.sources;
 
 import dev.berth.engine.core.json.JsonObject;
+import dev.berth.engine.framework.finding.Location;
 import dev.berth.engine.framework.finding.Words;
 import dev.berth.sources.text.Lines;
 import java.util.List;
@@ -20,9 +21,12 @@ record Entry(JsonObject json, String file, Lines lines, String template) {
         return !json.object("metadata").string("uid").isEmpty();
     }
 
-    /** {@code FILE:LINE}, with the chart's file if there is one. */
+    Location location(Lines at) {
+        return new Location(file, at.line(), template);
+    }
+
     String place(Lines at) {
-        return file + (at.line() > 0 ? ":" + at.line() : "") + (template.isEmpty() ? "" : " (" + template + ")");
+        return location(at).toString();
     }
 
     /** A message about the field that these keys and indexes lead to. */

@@ -4,6 +4,7 @@ import dev.berth.engine.core.json.Json;
 import dev.berth.engine.core.json.JsonArray;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Key;
+import dev.berth.engine.framework.finding.Location;
 import dev.berth.engine.framework.finding.Locations;
 import dev.berth.sources.text.Lines;
 import java.util.HashMap;
@@ -33,18 +34,18 @@ final class FileLocations implements Locations {
 
     /** In the last of the layers that hold most of the field's path. */
     @Override
-    public @Nullable String of(Key object, String field) {
+    public @Nullable Location at(Key object, String field) {
         Written written = objects.get(object);
         if (written == null) {
             return null;
         }
-        String place = null;
+        Location place = null;
         int least = Integer.MAX_VALUE;
         for (Entry layer : written.layers()) {
             Found found = find(layer.json(), written.whole(), layer.lines(), field);
             if (found.unmatched() <= least) {
                 least = found.unmatched();
-                place = layer.place(found.lines());
+                place = layer.location(found.lines());
             }
         }
         return place;

@@ -1,5 +1,6 @@
 package dev.berth.sources;
 
+import dev.berth.engine.framework.finding.Location;
 import dev.berth.sources.text.Limits;
 import dev.berth.sources.text.Parsed;
 import dev.berth.sources.text.TextReader;
@@ -44,7 +45,7 @@ final class InputFiles {
     }
 
     static String nameOf(String path) {
-        return path.equals("-") ? Manifests.STANDARD_INPUT : path;
+        return path.equals("-") ? Location.STANDARD_INPUT : path;
     }
 
     List<InputFile> files() {
@@ -86,7 +87,7 @@ final class InputFiles {
         return found.files();
     }
 
-    private void readFolder(Path folder) throws IOException {
+    private SortedSet<Path> filesIn(Path folder) throws IOException {
         SortedSet<Path> found = new TreeSet<>();
         Files.walkFileTree(
                 folder, EnumSet.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, new SimpleFileVisitor<>() {
@@ -113,7 +114,11 @@ final class InputFiles {
                         return FileVisitResult.CONTINUE;
                     }
                 });
-        for (Path file : found) {
+        return found;
+    }
+
+    private void readFolder(Path folder) throws IOException {
+        for (Path file : filesIn(folder)) {
             String inside = file.toString().replace('\\', '/');
             try {
                 // An archive among manifests is a packed chart, or a second dump.

@@ -39,9 +39,6 @@ public final class Manifests {
      */
     public record Ingredients(List<Origin> layers, List<Transformer> transformers) {}
 
-    /** What stands for the file of an object that was piped in. */
-    public static final String STANDARD_INPUT = "<stdin>";
-
     private final List<KubeObject> objects = new ArrayList<>();
     private final FileLocations locations = new FileLocations();
     private final List<Origin> origins = new ArrayList<>();

@@ -8,6 +8,7 @@ import dev.berth.engine.core.json.JsonString;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.finding.Edit;
+import dev.berth.engine.framework.finding.Location;
 import dev.berth.engine.framework.finding.Words;
 import dev.berth.engine.framework.redaction.Redaction;
 import dev.berth.sources.BadInputException;
@@ -188,7 +189,7 @@ public final class ManifestChange {
         if (!origin.template().isEmpty()) {
             throw new Unsafe("Helm rendered it; change " + origin.template() + " or the chart's values");
         }
-        if (origin.file().equals(Manifests.STANDARD_INPUT) || !Files.isRegularFile(Path.of(origin.file()))) {
+        if (origin.file().equals(Location.STANDARD_INPUT) || !Files.isRegularFile(Path.of(origin.file()))) {
             throw new Unsafe("it came from standard input, a pipe or an archive; give -f the file itself");
         }
         try {

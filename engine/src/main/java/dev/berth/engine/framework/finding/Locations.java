@@ -7,7 +7,13 @@ import org.jspecify.annotations.Nullable;
 public interface Locations {
     Locations NONE = (object, field) -> null;
 
-    /** {@code manifests/db.yaml:7}: the line of the field, or of its nearest parent that was written. Null if unknown. */
+    /** The line of the field, or of its nearest parent that was written. Null if unknown. */
     @Nullable
-    String of(Key object, String field);
+    Location at(Key object, String field);
+
+    /** The same as text, such as {@code manifests/db.yaml:7}. */
+    default @Nullable String of(Key object, String field) {
+        Location location = at(object, field);
+        return location == null ? null : location.toString();
+    }
 }
