@@ -54,7 +54,8 @@ final class CapacityCommand implements Subcommand {
     @Option(
             names = "--like",
             paramLabel = "NODE",
-            description = "With --replicas: find the fewest copies of this node to add.")
+            description =
+                    "With --replicas: find the fewest copies of this node to add. NODE,zone=Z,type=T,cpu=N varies them.")
     private @Nullable String like;
 
     @Mixin
@@ -83,7 +84,7 @@ final class CapacityCommand implements Subcommand {
         List<KubeObject> objects = subjects(
                 input, selection.in(new LoadedCluster(withManifests, loaded.locations(), loaded.contextNamespace())));
         CapacitySearch.Question question =
-                new CapacitySearch.Question(replicas, like == null ? null : words.node(like));
+                new CapacitySearch.Question(replicas, like == null ? null : words.model(like));
         console.progress("Scaling on copies of the cluster");
         List<Capacity> capacities = CapacitySearch.of(loaded.cluster(), input.objects(), objects, question);
         console.clearProgress();

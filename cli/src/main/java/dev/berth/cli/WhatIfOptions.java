@@ -79,7 +79,10 @@ final class WhatIfOptions {
     @Option(names = "--upgrade-to", paramLabel = "1.N", description = "Upgrade the control plane to this release.")
     private List<String> upgrades = new ArrayList<>();
 
-    @Option(names = "--like", paramLabel = "NODE", description = "The node to copy; one for each --add-nodes.")
+    @Option(
+            names = "--like",
+            paramLabel = "NODE",
+            description = "The node to copy; one for each --add-nodes. NODE,zone=Z,type=T,cpu=N varies it.")
     private List<String> models = new ArrayList<>();
 
     @picocli.CommandLine.Spec(picocli.CommandLine.Spec.Target.MIXEE)

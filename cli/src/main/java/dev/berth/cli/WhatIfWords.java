@@ -1,21 +1,30 @@
 package dev.berth.cli;
 
+import dev.berth.engine.analysis.NodeModel;
 import dev.berth.engine.analysis.WhatIf;
+import dev.berth.engine.core.model.InvalidValueException;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.LabelSelector;
+import dev.berth.engine.core.model.Quantity;
+import dev.berth.engine.core.model.Resources;
 import dev.berth.engine.core.model.Taint;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.finding.Words;
 import dev.berth.sources.BadInputException;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the arguments of what-ifs. They name what the cluster holds when the step is played. */
 final class WhatIfWords {
     private static final int MOST_NODES = 5000;
+    private static final List<String> SIZED =
+            List.of(Resources.CPU, Resources.MEMORY, Resources.PODS, Resources.EPHEMERAL_STORAGE);
 
     private final Cluster cluster;
     private final ObjectNames names;
@@ -44,7 +53,44 @@ final class WhatIfWords {
         if (like == null && !cluster.coverage().simulated()) {
             throw new BadInputException("--add-nodes needs a node to copy: --add-nodes 2 --like NODE");
         }
-        return new WhatIf.AddNodes(number("--add-nodes", count, 1, MOST_NODES), like == null ? null : node(like));
+        return new WhatIf.AddNodes(number("--add-nodes", count, 1, MOST_NODES), like == null ? null : model(like));
+    }
+
+    /** {@code NODE}, or with what differs: {@code NODE,zone=ZONE,type=TYPE,cpu=8}. */
+    NodeModel model(String argument) {
+        List<String> parts =
+                Stream.of(argument.split(",", -1)).map(String::strip).toList();
+        Map<String, String> stated = new TreeMap<>();
+        for (String part : parts.subList(1, parts.size())) {
+            String[] pair = part.split("=", 2);
+            if (pair.length < 2 || pair[1].isEmpty() || stated.put(pair[0], pair[1]) != null) {
+                throw new BadInputException(
+                        "--like needs a node and then each setting once, such as node-a,zone=us-east-1b,cpu=8, not "
+                                + Words.quote(argument));
+            }
+        }
+        String zone = Objects.requireNonNullElse(stated.remove("zone"), "");
+        String type = Objects.requireNonNullElse(stated.remove("type"), "");
+        Map<String, Quantity> size = new TreeMap<>();
+        stated.forEach((resource, amount) -> size.put(resource, capacity(resource, amount)));
+        return new NodeModel(node(parts.get(0)), zone, type, Resources.of(size));
+    }
+
+    private static Quantity capacity(String resource, String text) {
+        if (!SIZED.contains(resource) && !Resources.isExtended(resource) && !Resources.isHugePages(resource)) {
+            throw new BadInputException("--like has no setting " + Words.quote(resource) + "; it takes zone, type, "
+                    + String.join(", ", SIZED) + " and resources such as nvidia.com/gpu");
+        }
+        try {
+            Quantity amount = Quantity.parse(text);
+            if (amount.signum() < 0 || (resource.equals(Resources.MEMORY) && amount.value() < 1 << 20)) {
+                throw new InvalidValueException(
+                        amount.signum() < 0 ? "it cannot be negative" : "it lacks a unit, as in 32Gi");
+            }
+            return amount;
+        } catch (InvalidValueException invalid) {
+            throw new BadInputException("--like " + resource + "=" + Words.quote(text) + ": " + invalid.getMessage());
+        }
     }
 
     /** Names with commas between, or a label selector. */

@@ -27,6 +27,11 @@ class CapacityAndAuditTest {
             capacity deploy/web --replicas 8           | 0 | there is room for 8 replicas
             capacity deploy/web --replicas 9           | 1 | 8 of the 9 replicas would run
             capacity deploy/web --replicas 17 --like a | 1 | Add 3 nodes like a, and all 17 run.
+            capacity deploy/web --replicas 17 --like a,cpu=16,zone=z | 1 | Add 1 node like a (in z, with cpu=16), and all 17 run.
+            capacity deploy/web --replicas 17 --like a,cpus=16       | 2 | has no setting "cpus"
+            capacity deploy/web --replicas 17 --like a,memory=16     | 2 | it lacks a unit
+            capacity deploy/web --replicas 17 --like a,type=big      | 2 | list it with --instance-types
+            capacity deploy/web --replicas 17 --like a,b             | 2 | each setting once
             capacity deploy/web --replicas 21 --like a | 1 | No number of nodes like a is enough: with them it stops at 20.
             capacity                                   | 2 | name a Deployment
             capacity pvc/data                          | 2 | has no replicas to count

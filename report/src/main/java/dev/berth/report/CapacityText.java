@@ -96,7 +96,7 @@ public final class CapacityText {
                 "addNodes",
                         growth == null
                                 ? null
-                                : JsonObject.of("like", growth.like())
+                                : JsonObject.of("like", growth.like().like())
                                         .with("fewest", growth.fewest())
                                         .with("replicas", growth.reached())
                                         .with("why", json(growth.why(), locations)));

@@ -70,7 +70,7 @@ public record Capacity(
      * @param why what stops the rest, if no number is enough
      */
     public record MoreNodes(
-            String like,
+            NodeModel like,
             @Nullable Integer fewest,
             int reached,
             @Nullable Finding why) {}

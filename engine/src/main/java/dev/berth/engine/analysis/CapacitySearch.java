@@ -57,7 +57,7 @@ public final class CapacitySearch {
      * @param like the node to add copies of, if {@code replicas} do not fit
      */
     public record Question(
-            @Nullable Integer replicas, @Nullable String like) {}
+            @Nullable Integer replicas, @Nullable NodeModel like) {}
 
     private CapacitySearch(Cluster before, Key key) {
         this.before = before;
@@ -237,7 +237,7 @@ public final class CapacitySearch {
     }
 
     /** Doubles the nodes until they are enough, then halves the gap. Where twice as many gain nothing, none will. */
-    private Capacity.MoreNodes fewestNodes(Reached now, int goal, String like) {
+    private Capacity.MoreNodes fewestNodes(Reached now, int goal, NodeModel like) {
         int tooFew = 0;
         int enough = 1;
         Reached best = now;
@@ -264,7 +264,7 @@ public final class CapacitySearch {
     }
 
     /** The nodes rest first, so that DaemonSets and pods that were Pending take their share. */
-    private Reached withNodes(Reached now, String like, int count, int goal) {
+    private Reached withNodes(Reached now, NodeModel like, int count, int goal) {
         Simulation fork = scaled(now.simulation(), now.replicas());
         NodeCopies.add(fork, like, count);
         fork.settle();

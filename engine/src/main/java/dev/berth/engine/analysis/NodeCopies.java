@@ -18,8 +18,10 @@ final class NodeCopies {
     private NodeCopies() {}
 
     /** Gives the new nodes' names. They lack the model's passing state: its cordon, its conditions and their taints. */
-    static List<String> add(Simulation simulation, String like, int count) {
-        Node model = Kinds.NODE.cast(new Operations(simulation).get(Kinds.NODE.key("", like)));
+    static List<String> add(Simulation simulation, NodeModel wanted, int count) {
+        String like = wanted.like();
+        Node model = wanted.varied(
+                simulation.cluster(), Kinds.NODE.cast(new Operations(simulation).get(Kinds.NODE.key("", like))));
         CsiNode drivers = simulation.cluster().get(Kinds.CSI_NODE, like);
         List<String> names = new ArrayList<>();
         for (int number = 1; names.size() < count; number++) {

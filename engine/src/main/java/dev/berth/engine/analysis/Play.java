@@ -245,7 +245,7 @@ final class Play {
                             label.objects().stream().map(Words::namedInFull).toList()) + " " + label.key()
                     + (label.value() == null ? "-" : "=" + label.value());
         } else if (step instanceof WhatIf.AddNodes add) {
-            String like = add.like();
+            NodeModel like = add.like();
             return "add " + Words.count(add.count(), "node")
                     + (like == null
                             ? " of 4 CPUs and 16Gi: " + Words.some(NodeCopies.addPlain(simulation, add.count()))

@@ -45,5 +45,5 @@ public sealed interface WhatIf {
     record SetTaint(List<String> nodes, Taint taint, boolean removes) implements WhatIf {}
 
     /** Without a node to copy, they are plain ones. */
-    record AddNodes(int count, @Nullable String like) implements WhatIf {}
+    record AddNodes(int count, @Nullable NodeModel like) implements WhatIf {}
 }

@@ -36,7 +36,11 @@ import org.junit.jupiter.params.provider.MethodSource;
 class CapacitySearchTest {
     private static Capacity capacity(Cluster cluster, KubeObject object, Integer replicas, String like) {
         List<KubeObject> manifests = cluster.get(object.key()) == null ? List.of(object) : List.of();
-        return CapacitySearch.of(cluster, manifests, List.of(object), new CapacitySearch.Question(replicas, like))
+        return CapacitySearch.of(
+                        cluster,
+                        manifests,
+                        List.of(object),
+                        new CapacitySearch.Question(replicas, like == null ? null : NodeModel.of(like)))
                 .get(0);
     }
 

@@ -232,7 +232,7 @@ class PlannerTest {
         Plan plan = plan(
                 real(node("a", 1, "z"), deployment("web", 1, "")),
                 new WhatIf.Drain(List.of("a")),
-                new WhatIf.AddNodes(1, "a"));
+                new WhatIf.AddNodes(1, NodeModel.of("a")));
         assertThat(findings(plan)).isEmpty();
         assertThat(plan.workloads().get(0).placed()).containsOnlyKeys("new-node-1");
     }
@@ -403,7 +403,7 @@ class PlannerTest {
     @ParameterizedTest
     @MethodSource("oversized")
     void billionsOfReplicasArePlayedAsFarAsTheNodesReach(KubeObject web) {
-        Plan plan = plan(real(node("a", 4, "")), file(web), new WhatIf.AddNodes(1, "a"));
+        Plan plan = plan(real(node("a", 4, "")), file(web), new WhatIf.AddNodes(1, NodeModel.of("a")));
         assertThat(findings(plan)).containsExactly("blocked insufficient-resources web");
         assertThat(plan.workloads())
                 .extracting(change -> change.ready() + " of " + change.wanted())

@@ -14,6 +14,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.berth.engine.analysis.Capacity;
 import dev.berth.engine.analysis.CapacitySearch;
+import dev.berth.engine.analysis.NodeModel;
 import dev.berth.engine.analysis.guard.Tally;
 import dev.berth.engine.analysis.guard.WriteVerdict;
 import dev.berth.engine.core.model.Key;
@@ -156,11 +157,11 @@ class DevicesTest {
                         cluster,
                         List.of(),
                         List.copyOf(cluster.list(Kinds.DEPLOYMENT)),
-                        new CapacitySearch.Question(8, "a"))
+                        new CapacitySearch.Question(8, NodeModel.of("a")))
                 .get(0);
 
         assertThat(capacity.most()).isEqualTo(3);
-        assertThat(capacity.toString()).contains(new Capacity.MoreNodes("a", 2, 8, null).toString());
+        assertThat(capacity.toString()).contains(new Capacity.MoreNodes(NodeModel.of("a"), 2, 8, null).toString());
     }
 
     @Test
