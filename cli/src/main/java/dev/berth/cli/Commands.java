@@ -6,7 +6,18 @@ import org.jspecify.annotations.Nullable;
 /** The commands by name. {@code why} is the class {@code WhyCommand}, which is loaded only when it is asked for. */
 final class Commands {
     static final List<String> NAMES = List.of(
-            "why", "where", "fix", "plan", "capacity", "audit", "snapshot", "explain", "serve", "guard", "completion");
+            "why",
+            "wait",
+            "where",
+            "fix",
+            "plan",
+            "capacity",
+            "audit",
+            "snapshot",
+            "explain",
+            "serve",
+            "guard",
+            "completion");
 
     private Commands() {}
 

@@ -22,13 +22,13 @@ record ManifestInput(
     record Source(String path, boolean isKustomized) {}
 
     static ManifestInput read(Console console, ClusterOptions source, List<String> paths, @Nullable String given) {
-        return readSources(
-                console,
-                source,
-                paths.stream()
-                        .map(path -> new Source(path, Manifests.needsKustomize(path)))
-                        .toList(),
-                given);
+        return readSources(console, source, sourcesOf(paths), given);
+    }
+
+    static List<Source> sourcesOf(List<String> paths) {
+        return paths.stream()
+                .map(path -> new Source(path, Manifests.needsKustomize(path)))
+                .toList();
     }
 
     static ManifestInput readSources(
@@ -37,14 +37,8 @@ record ManifestInput(
             throw new BadInputException("standard input can be read only once: give - for one path at most");
         }
         LoadedCluster loaded = source.load(console, given);
-        ControlPlane controlPlane = loaded.cluster().controlPlane();
-        String fallback = given != null ? given : loaded.defaultNamespace();
-        List<Manifests> files = Manifests.readAll(
-                paths,
-                each -> each.isKustomized()
-                        ? Manifests.kustomized(
-                                controlPlane, each.path(), console.environment().getOrDefault("PATH", ""), fallback)
-                        : Manifests.read(controlPlane, each.path(), console.in(), fallback));
+        List<Manifests> files = files(
+                console, paths, loaded.cluster().controlPlane(), given != null ? given : loaded.defaultNamespace());
         Function<Cluster, List<Manifests>> scoped =
                 known -> files.stream().map(file -> file.scopedBy(known, files)).toList();
         Cluster cluster = source.forPlan(
@@ -57,6 +51,16 @@ record ManifestInput(
                 new LoadedCluster(cluster, loaded.locations(), loaded.contextNamespace()),
                 scoped.apply(cluster),
                 given != null ? given : loaded.contextNamespace());
+    }
+
+    /** @param fallback the namespace of a manifest that names none */
+    static List<Manifests> files(Console console, List<Source> paths, ControlPlane controlPlane, String fallback) {
+        return Manifests.readAll(
+                paths,
+                each -> each.isKustomized()
+                        ? Manifests.kustomized(
+                                controlPlane, each.path(), console.environment().getOrDefault("PATH", ""), fallback)
+                        : Manifests.read(controlPlane, each.path(), console.in(), fallback));
     }
 
     List<KubeObject> objects() {

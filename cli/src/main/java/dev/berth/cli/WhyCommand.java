@@ -15,8 +15,10 @@ import dev.berth.report.ReportHtml;
 import dev.berth.report.ReportJson;
 import dev.berth.report.ReportText;
 import dev.berth.report.Sarif;
+import dev.berth.sources.BadInputException;
 import dev.berth.sources.Cores;
 import dev.berth.sources.LoadedCluster;
+import dev.berth.sources.live.WatchedCluster;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -61,9 +63,30 @@ final class WhyCommand implements Subcommand {
     @Mixin
     private AskServer asking = new AskServer();
 
+    @Option(
+            names = {"-w", "--watch"},
+            description = "Keep running, and show findings as they come and go.")
+    private boolean watches;
+
     @Override
     public int run(Console console) throws IOException {
-        return asking.around(source, console, () -> answer(console));
+        return asking.around(source, console, () -> watches ? watch(console) : answer(console));
+    }
+
+    private int watch(Console console) {
+        if (format != Format.TEXT && format != Format.JSON) {
+            throw new BadInputException("--watch prints text, or with -o json a report on each line");
+        }
+        try (WatchedCluster watched = source.watch(console, selection.namespace())) {
+            LoadedCluster first = watched.now();
+            Selected selected = selection.in(first);
+            FailureRule rule = failures.rule(first.cluster(), selected.namespace());
+            new WhyWatch(console, format == Format.JSON, fixes)
+                    .follow(watched, cluster -> diagnose(cluster, selected).judgedBy(rule));
+        } catch (InterruptedException stopped) {
+            Thread.currentThread().interrupt();
+        }
+        return ExitCode.OK;
     }
 
     private int answer(Console console) {

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The commands on a live cluster that holds nothing, and may fail to list its quotas. */
@@ -96,6 +97,22 @@ class LiveCommandsTest {
 
         assertThat(run.exit()).isEqualTo(ExitCode.BAD_INPUT);
         assertThat(run.err()).contains(line.split("[ =]")[1]).doesNotContain("SECRET");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "wait deploy/web, there is no Deployment web",
+        "wait -l app=web, there is nothing to wait for",
+        "wait configmaps, cannot tell when configmaps are ready",
+        "wait --timeout soon, --timeout takes a time",
+        "wait deploy/web -f web.yaml, give names or -f",
+        "wait --empty, only a live cluster",
+        "why --watch -o html, --watch prints text"
+    })
+    void whatCannotBeFollowedIsRefusedAndNeverCalledReady(String line, String message) {
+        Run run = run(line.split(" "));
+        assertThat(run.exit()).isEqualTo(ExitCode.BAD_INPUT);
+        assertThat(run.err()).contains(message);
     }
 
     private Run run(String... arguments) {

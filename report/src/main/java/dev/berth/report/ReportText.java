@@ -1,5 +1,6 @@
 package dev.berth.report;
 
+import dev.berth.engine.core.model.Times;
 import dev.berth.engine.core.state.Assumption;
 import dev.berth.engine.framework.finding.AssumptionWording;
 import dev.berth.engine.framework.finding.Assumptions;
@@ -30,6 +31,30 @@ public final class ReportText {
     static void print(Terminal terminal, Report report, Locations locations, List<String> notes, String verdict) {
         SharedCause.in(report).forEach(shared -> FindingText.print(terminal, shared, locations, report.now()));
         close(terminal, report.assumptions(), notes, verdict);
+    }
+
+    /**
+     * What has changed since the last report.
+     *
+     * @param news the findings that have come, with their fixes
+     * @param withRemarks whether to give the assumptions and notes too
+     */
+    public static void printChange(
+            Terminal terminal, Report whole, Report news, List<Finding> gone, boolean withRemarks) {
+        terminal.paragraph(0, Style.FAINT, "--- " + Times.format(whole.now()));
+        gone.forEach(finding -> terminal.labelled(
+                0,
+                Style.GREEN,
+                "GONE",
+                Style.PLAIN,
+                Words.subject(finding.object()) + " [" + finding.code().id() + ", "
+                        + finding.status().id() + "]"));
+        SharedCause.in(news).forEach(shared -> FindingText.print(terminal, shared, Locations.NONE, whole.now()));
+        close(
+                terminal,
+                withRemarks || !news.findings().isEmpty() ? whole.assumptions() : Assumptions.NONE,
+                withRemarks ? whole.notes() : List.of(),
+                verdict(whole));
     }
 
     static void close(Terminal terminal, Assumptions assumptions, List<String> notes, String verdict) {

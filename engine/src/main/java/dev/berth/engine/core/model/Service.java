@@ -22,6 +22,15 @@ public final class Service extends KubeObject {
         return specJson().string("type").equals("ExternalName");
     }
 
+    public boolean isLoadBalancer() {
+        return specJson().string("type").equals("LoadBalancer");
+    }
+
+    public boolean hasLoadBalancerAddress() {
+        return !statusJson().object("loadBalancer").objects("ingress").isEmpty()
+                || !specJson().strings("externalIPs").isEmpty();
+    }
+
     public boolean publishesUnreadyPods() {
         return specJson().bool("publishNotReadyAddresses");
     }

@@ -5,6 +5,7 @@ import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.Pod;
+import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.Workers;
 import dev.berth.engine.framework.admission.Room;
@@ -90,6 +91,22 @@ public final class Diagnosis {
                 .map(diagnosis.cluster::get)
                 .filter(Objects::nonNull)
                 .forEach(object -> diagnosis.examineOther(object, false, true));
+        return diagnosis.report();
+    }
+
+    /** Of what keeps these objects from becoming ready. None stands for its owner. */
+    public static Report ofRollouts(Cluster cluster, Collection<Key> keys) {
+        Diagnosis diagnosis = new Diagnosis(cluster);
+        for (Key key : keys) {
+            KubeObject object = diagnosis.cluster.get(key);
+            if (object instanceof Workload workload) {
+                diagnosis.examine(Subject.ofRollout(diagnosis.inquiry, workload), true);
+            } else if (object instanceof Pod pod) {
+                diagnosis.examine(new Subject(key, pod, List.of(), List.of(pod)), true);
+            } else if (object != null) {
+                diagnosis.examineOther(object, false, true);
+            }
+        }
         return diagnosis.report();
     }
 

@@ -10,6 +10,7 @@ import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.workload.Owners;
 import dev.berth.engine.framework.workload.WorkloadKind;
+import dev.berth.engine.framework.workload.WorkloadModel;
 import dev.berth.engine.framework.workload.Workloads;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,6 +23,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,6 +57,24 @@ public record Subject(Key key, @Nullable KubeObject object, List<Workload> workl
             previous = pod;
         }
         return subjects.values();
+    }
+
+    /** Without the pods whose trouble does not hold up its rollout: those that it replaces, or does not wait for. */
+    static Subject ofRollout(Inquiry inquiry, Workload workload) {
+        Cluster cluster = inquiry.cluster();
+        WorkloadModel model = WorkloadModel.of(cluster, workload);
+        Predicate<Pod> isReplaced = model.replacesStuckPods() ? model.outdated() : pod -> false;
+        boolean awaitsRemoval = !Workloads.isInterchangeable(cluster, workload.key())
+                || WorkloadDiagnosis.of(inquiry, workload).awaitsRemovalOfPods();
+        return new Subject(
+                workload.key(),
+                workload,
+                Stream.concat(Stream.of(workload), Workloads.podCreators(cluster, workload).stream())
+                        .distinct()
+                        .toList(),
+                model.pods().stream()
+                        .filter(pod -> pod.isTerminating() ? awaitsRemoval : pod.isReady() || !isReplaced.test(pod))
+                        .toList());
     }
 
     private static <T extends KubeObject> List<T> list(

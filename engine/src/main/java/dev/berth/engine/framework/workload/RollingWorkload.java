@@ -12,6 +12,11 @@ public interface RollingWorkload extends WorkloadModel {
     /** How many pods it may have beyond those that it wants while it rolls out. */
     int maxSurge();
 
+    /** How many pods it leaves on an earlier template on purpose. */
+    default int heldBack() {
+        return 0;
+    }
+
     /** Its templates, by revision. */
     NavigableMap<Long, PodTemplate> history();
 

@@ -102,6 +102,11 @@ public interface WorkloadModel {
         return false;
     }
 
+    /** Whether a rollout gets past an old pod that is not ready. */
+    default boolean replacesStuckPods() {
+        return !keepsStuckPods();
+    }
+
     /** Whether a pod that is made again has the name that it had. */
     default boolean reusesPodNames() {
         return false;

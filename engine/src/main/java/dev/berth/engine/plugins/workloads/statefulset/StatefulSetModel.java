@@ -127,7 +127,17 @@ record StatefulSetModel(Cluster cluster, StatefulSet workload)
     public boolean isRolledOut() {
         Revisions.checkRolling(workload.updatesOnDelete());
         // The pods below its partition stay as they are.
-        return reported().ready() >= wanted() && reported().updated() >= wanted() - workload.partition();
+        return reported().ready() >= wanted() && reported().updated() >= wanted() - heldBack();
+    }
+
+    @Override
+    public int heldBack() {
+        return workload.partition();
+    }
+
+    @Override
+    public boolean replacesStuckPods() {
+        return !workload.isOrdered() && !workload.updatesOnDelete();
     }
 
     private Demand demandFrom(int ordinal, int count) {
