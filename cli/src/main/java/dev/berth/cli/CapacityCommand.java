@@ -2,6 +2,10 @@ package dev.berth.cli;
 
 import dev.berth.engine.analysis.Capacity;
 import dev.berth.engine.analysis.CapacitySearch;
+import dev.berth.engine.analysis.QuotaNeed;
+import dev.berth.engine.analysis.QuotaSizing;
+import dev.berth.engine.analysis.SpareNodes;
+import dev.berth.engine.analysis.SpareSearch;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
@@ -13,6 +17,8 @@ import dev.berth.engine.framework.finding.Report;
 import dev.berth.engine.framework.finding.Words;
 import dev.berth.engine.framework.workload.Owners;
 import dev.berth.report.CapacityText;
+import dev.berth.report.QuotaText;
+import dev.berth.report.SpareText;
 import dev.berth.sources.BadInputException;
 import dev.berth.sources.LoadedCluster;
 import java.util.ArrayList;
@@ -29,12 +35,14 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "capacity",
-        description = "Say how many more replicas fit, and which limit ends it.",
+        description = "Say how many more replicas fit, which nodes are spare, or what quota is needed.",
         footer = {
             "%nExamples:",
             "  berth capacity deploy/web -n shop",
             "  berth capacity -f web.yaml",
-            "  berth capacity deploy/web --replicas 50 --like node-a"
+            "  berth capacity deploy/web --replicas 50 --like node-a",
+            "  berth capacity --spare-nodes",
+            "  berth capacity --quota -n shop"
         })
 final class CapacityCommand implements Subcommand {
     private static final int MOST_REPLICAS = 150_000;
@@ -58,6 +66,19 @@ final class CapacityCommand implements Subcommand {
                     "With --replicas: find the fewest copies of this node to add. NODE,zone=Z,type=T,cpu=N varies them.")
     private @Nullable String like;
 
+    @Option(names = "--spare-nodes", description = "Find nodes that could go, and say what keeps each of the others.")
+    private boolean spareNodes;
+
+    @Option(
+            names = "--delete-emptydir-data",
+            description = "With --spare-nodes: the data in emptyDir volumes keeps no node.")
+    private boolean losesEmptyDirs;
+
+    @Option(
+            names = "--quota",
+            description = "Find the smallest quota under which a namespace rolls out at its autoscalers' maximum.")
+    private boolean quota;
+
     @Mixin
     private PlainOutput output = new PlainOutput();
 
@@ -69,6 +90,67 @@ final class CapacityCommand implements Subcommand {
 
     @Override
     public int run(Console console) {
+        if (Stream.of(spareNodes, quota, replicas != null || like != null)
+                        .filter(asked -> asked)
+                        .count()
+                > 1) {
+            throw new BadInputException(
+                    "--spare-nodes, --quota and --replicas are separate questions: ask one at a time");
+        }
+        if (losesEmptyDirs && !spareNodes) {
+            throw new BadInputException("--delete-emptydir-data needs --spare-nodes");
+        }
+        if (spareNodes) {
+            return spareNodes(console);
+        }
+        return quota ? quota(console) : replicas(console);
+    }
+
+    private int spareNodes(Console console) {
+        ManifestInput input = ManifestInput.read(console, source, files, selection.namespace());
+        Selected selected = selection.in(input.loaded());
+        if (Stream.concat(selected.kinds().stream(), selected.named().stream().map(KubeObject::kind))
+                .anyMatch(kind -> !kind.equals(Kinds.NODE))) {
+            throw new BadInputException("--spare-nodes takes only nodes to try, such as node/a or -l pool=old");
+        }
+        FailureRule rule = failures.rule(input.loaded().cluster(), input.namespace());
+        console.progress("Draining each node");
+        SpareNodes nodes =
+                SpareSearch.of(input.loaded().cluster(), input.objects(), selected::includes, losesEmptyDirs);
+        console.clearProgress();
+        Report report = noting(input, nodes.report()).judgedBy(rule);
+        Supplier<String> text = () -> console.laidOut(terminal -> SpareText.print(terminal, nodes, report));
+        console.out().print(output.render(text, () -> SpareText.json(nodes, report, input.locations())));
+        return ExitCode.of(report);
+    }
+
+    private int quota(Console console) {
+        ManifestInput input = ManifestInput.read(console, source, files, selection.namespace());
+        LoadedCluster loaded = input.loaded();
+        Selected selected = selection.in(new LoadedCluster(
+                loaded.cluster().withAll(input.objects()), loaded.locations(), loaded.contextNamespace()));
+        if (selected.namespace() == null
+                || selection.namesObjects()
+                || !selected.selector().selectsEverything()) {
+            throw new BadInputException("--quota is about one whole namespace: give -n NAME, and no objects or -l");
+        }
+        FailureRule rule = failures.rule(loaded.cluster(), input.namespace());
+        console.progress("Rolling out at the maximum");
+        QuotaNeed need = QuotaSizing.of(loaded.cluster(), input.objects(), selected.namespace());
+        console.clearProgress();
+        Report report = noting(input, need.report()).judgedBy(rule);
+        Supplier<String> text =
+                () -> console.laidOut(terminal -> QuotaText.print(terminal, need, report, input.locations()));
+        console.out().print(output.render(text, () -> QuotaText.json(need, report, input.locations())));
+        return ExitCode.of(report);
+    }
+
+    private static Report noting(ManifestInput input, Report report) {
+        return report.withNotes(
+                Stream.concat(input.notes().stream(), report.notes().stream()).toList());
+    }
+
+    private int replicas(Console console) {
         if (replicas == null ? like != null : replicas < 1 || replicas > MOST_REPLICAS) {
             throw new BadInputException(
                     replicas == null

@@ -53,6 +53,8 @@ class ReportSchemaTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
+            capacity --spare-nodes                           | "local-data"
+            capacity --quota -n shop                         | "fullSurge"
             plan --drain node-02                             | "movedTo"
             capacity deploy/web --replicas 50 --like node-02 | "addNodes"
             """)

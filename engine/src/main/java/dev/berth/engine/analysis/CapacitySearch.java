@@ -92,15 +92,20 @@ public final class CapacitySearch {
             int running = search.running(resting.cluster());
 
             AssumptionLog assumed = new AssumptionLog(resting.gains()).watch(fork);
-            Applying.withKubectl(new ForkStage(fork, unused -> {}), applied).findings().stream()
-                    .filter(Finding::isBlocked)
-                    .findFirst()
-                    .ifPresent(finding -> {
-                        throw new InvalidValueException(finding.summary());
-                    });
+            apply(fork, applied);
             capacities.add(search.answer(object.key(), running, withoutPreemption(fork), question, assumed));
         }
         return capacities;
+    }
+
+    /** Throws {@link InvalidValueException} if a manifest is refused. */
+    static void apply(Simulation simulation, List<KubeObject> manifests) {
+        Applying.withKubectl(new ForkStage(simulation, unused -> {}), manifests).findings().stream()
+                .filter(Finding::isBlocked)
+                .findFirst()
+                .ifPresent(finding -> {
+                    throw new InvalidValueException(finding.summary());
+                });
     }
 
     /** How the pods that are counted differ from their templates. */

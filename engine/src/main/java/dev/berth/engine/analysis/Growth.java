@@ -69,7 +69,7 @@ final class Growth {
         return Room.of(cluster, nextPod(workload).object()).fits();
     }
 
-    private Review nextPod(Workload workload) {
+    Review nextPod(Workload workload) {
         return Admission.review(cluster, gains.applyTo(TemplatePods.sample(cluster, workload)));
     }
 

@@ -27,6 +27,7 @@ import dev.berth.engine.plugins.affinity.SelectorConstraint;
 import dev.berth.engine.plugins.affinity.SelectorRemedy;
 import dev.berth.engine.plugins.autoscaling.AutoscalerRules;
 import dev.berth.engine.plugins.autoscaling.ObservedAutoscalers;
+import dev.berth.engine.plugins.autoscaling.ScaleDownRules;
 import dev.berth.engine.plugins.controlplane.ExpiredLeases;
 import dev.berth.engine.plugins.customresources.CustomResources;
 import dev.berth.engine.plugins.customresources.DefinitionRules;
@@ -367,6 +368,7 @@ public final class Standard {
                 new StorageHazards(),
                 new UnseenProvisioner(),
                 new ObservedAutoscalers(),
+                new ScaleDownRules(),
                 new RepeatedEvictions(),
                 new FailedJobs(),
                 // These three answer for what all the others leave.

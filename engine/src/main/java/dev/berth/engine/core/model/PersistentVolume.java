@@ -83,4 +83,14 @@ public final class PersistentVolume extends KubeObject {
     public String provisionedBy() {
         return annotations().getOrEmpty(PROVISIONED_BY_ANNOTATION);
     }
+
+    /** Whether its affinity names something narrower than a zone. */
+    public boolean isOnOneHost() {
+        NodeSelector affinity = nodeAffinity();
+        return affinity != null
+                && affinity.terms().stream()
+                        .flatMap(term -> term.onLabels().stream())
+                        .anyMatch(requirement -> !requirement.key().endsWith("zone")
+                                && !requirement.key().endsWith("region"));
+    }
 }

@@ -20,6 +20,14 @@ public record PodVolume(JsonObject json) {
         return json.has("emptyDir");
     }
 
+    public boolean isInMemory() {
+        return json.object("emptyDir").string("medium").equals("Memory");
+    }
+
+    public boolean isHostPath() {
+        return json.has("hostPath");
+    }
+
     public JsonObject claimTemplate() {
         return json.at("ephemeral", "volumeClaimTemplate");
     }
