@@ -23,9 +23,10 @@ def free_port():
 
 
 class ControlPlane:
-    def __init__(self, folder, binder_sync="1s"):
+    def __init__(self, folder, binder_sync="1s", server_flags=()):
         """The volume binder's own default is 15s; 1s makes small cases quick and overloads large ones."""
         self.binder_sync = binder_sync
+        self.server_flags = server_flags
         self.folder = Path(folder).resolve()
         self.kubeconfig = self.folder / "kubeconfig"
         self.children = {}
@@ -109,6 +110,7 @@ class ControlPlane:
             "--allow-privileged",
             *GATES,
             *(["--runtime-config=api/all=true"] if GATES else []),
+            *self.server_flags,
             "--service-account-issuer=https://kubernetes.default.svc",
             f"--service-account-key-file={key}",
             f"--service-account-signing-key-file={key}",

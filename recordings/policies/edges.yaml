@@ -45,3 +45,20 @@
 - {name: variables-in-list, policy: {variables: [{name: a, expression: "'a'"}], validations: [{expression: "'a' in [variables.a, 'b']"}]}, pod: {}}
 - {name: request-in-list, expression: "'a' in [request.namespace, 'a']", pod: {}}
 - {name: sum-in-list, expression: "3 in [[1, 2].sum(), 4]", pod: {}}
+- {name: object-in-list, expression: "'a' in [object.metadata.name, 'a']", pod: {}}
+- {name: object-last-in-list, expression: "'a' in ['a', object.metadata.name]", pod: {}}
+- {name: objects-in-list, expression: "'subject' in [object.metadata.name, object.metadata.namespace]", pod: {}}
+- {name: object-in-map, expression: "size({'a': 'a', 'b': object.metadata.name}) == 2", pod: {}}
+- {name: object-key-in-map, expression: "size({'a': 1, object.metadata.name: 1}) == 2", pod: {}}
+- {name: converted-in-list, expression: "'a' in [string(object.metadata.name), 'a', object.metadata.name + 'a']", pod: {}}
+- {name: dyn-in-list, expression: "size([dyn(1), object.metadata.name]) == 2", pod: {}}
+- {name: nested-in-list, expression: "size([[object.metadata.name], ['a']]) == 2", pod: {}}
+- {name: empty-in-list, expression: "size([[], ['a']]) == 2", pod: {}}
+- {name: optional-in-list, expression: "size([?object.spec.?hostname, 'a']) == 1", pod: {}}
+- {name: namespace-in-list, expression: "'a' in [namespaceObject.metadata.name, 'a']", pod: {}}
+- {name: loop-in-list, expression: "object.spec.containers.all(c, c.name in [c.image, 'app'])", pod: {}}
+- {name: mixed-beside-format, expression: "'%s %d'.format(['a', 1]) != '' && size([1, 'a']) == 2", pod: {}}
+- {name: mixed-in-format, expression: "'%s %s'.format([object.metadata.name, [1, 'a']]) != ''", pod: {}}
+- {name: request-beside-object, expression: "'a' in [request.namespace, object.metadata.name]", pod: {}}
+- {name: dyn-variable-in-list, policy: {variables: [{name: a, expression: object.metadata.name}], validations: [{expression: "'a' in [variables.a, 'a']"}]}, pod: {}}
+- {name: variable-beside-object, policy: {variables: [{name: a, expression: object.metadata.name}], validations: [{expression: "'subject' in [variables.a, object.kind]"}]}, pod: {}}

@@ -22,6 +22,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Against a server with one node of 4 CPUs, whose webhook gives each pod a sidecar of 1 CPU. */
@@ -92,6 +93,31 @@ class AskServerTest {
         assertThat(run.out() + run.err())
                 .contains("mesh.example.com", "no key such as <KEY>")
                 .doesNotContain("hunter2", "may-change");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"--delete service/web, DeleteOptions", "--scale deployment/web=2, Scale"})
+    void aDeletionAndAScaleAreAskedAbout(String step, String sent) {
+        objects = objects.with(
+                        "deployments",
+                        List.of(JsonText.parseObject(WEB.formatted("Deployment", 0))
+                                .withIn("metadata", "uid", "5")))
+                .with(
+                        "services",
+                        List.of(JsonObject.of(
+                                "metadata", JsonObject.of("name", "web", "namespace", "default", "uid", "7"))))
+                .with("mutatingwebhookconfigurations", List.of())
+                .with("validatingwebhookconfigurations", List.of(JsonText.parseObject("""
+                        {"metadata": {"name": "lock", "uid": "6"}, "webhooks": [{"name": "lock.example.com", "clientConfig": {"url": "https://lock.example.com"},
+                          "rules": [{"operations": ["DELETE", "UPDATE"], "apiGroups": ["*"], "apiVersions": ["*"], "resources": ["services", "deployments/scale"]}]}]}""")));
+        assertThat(run(("plan " + step).split(" ")).out()).contains("may-refuse");
+        assertThat(run(("plan --ask-server " + step).split(" ")).out()).doesNotContain("may-refuse");
+
+        refusedKind = sent;
+        refusal = "admission webhook \"lock.example.com\" denied the request: frozen";
+        Run refused = run(("plan --ask-server " + step).split(" "));
+        assertThat(refused.exit()).as(refused.err()).isOne();
+        assertThat(refused.out()).contains("lock.example.com", "frozen");
     }
 
     @Test
@@ -182,7 +208,9 @@ class AskServerTest {
         JsonObject object = JsonText.parseObject(new String(exchange.body(1 << 20), UTF_8));
         String kind = object.string("kind");
         writes.add(exchange.method() + " " + kind);
-        if (!"All".equals(exchange.parameter("dryRun"))) {
+        if (!"All".equals(exchange.parameter("dryRun"))
+                || (exchange.method().equals("DELETE")
+                        && !object.strings("dryRun").contains("All"))) {
             stored.add(exchange.path());
         }
         if (kind.equals(refusedKind) && !refusal.isEmpty()) {

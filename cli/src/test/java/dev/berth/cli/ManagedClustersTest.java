@@ -97,4 +97,11 @@ class ManagedClustersTest {
         assertThat(words(run("fix -A --from DIR/saved.json")))
                 .contains("pool=b to pool=a in the node selector of", "runs 1 pod on node-1");
     }
+
+    @Test
+    void aProjectsNodeSelectorIsAnAssumption() throws IOException {
+        Files.writeString(folder.resolve("m.yaml"), WEB.formatted("openshift.io/node-selector: pool=b", "", ""));
+        assertThat(words(run("plan --empty --add-nodes 1 -f DIR/m.yaml")))
+                .contains("by its annotation openshift.io/node-selector");
+    }
 }

@@ -164,4 +164,25 @@ class ReleasesTest {
                 .contains("Blocked already")
                 .doesNotContain("not running");
     }
+
+    @ParameterizedTest
+    @CsvSource({"1.36, 1", "1.37, 0"})
+    void podLevelRequestsCountWhatAdmissionAddsInLaterReleases(String release, int exit) throws IOException {
+        String manifests = """
+                {apiVersion: v1, kind: LimitRange, metadata: {name: r}, spec: {limits: [{type: Container, defaultRequest: {cpu: 1}}]}}
+                ---
+                """ + POD.formatted("resources: {limits: {cpu: 64}}");
+        Run run = run("plan --empty --add-nodes 1 -f FILE --kubernetes-version " + release, manifests);
+        assertThat(run.exit()).as(words(run)).isEqualTo(exit);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1.34, false", "1.35, true"})
+    void laterReleasesCountTerminatingReplicas(String release, boolean counts) throws IOException {
+        run(
+                "plan --empty --add-nodes 1 -f FILE --save DIR/saved.json --kubernetes-version " + release,
+                WEB.formatted("containers: [{name: c, image: i}]"));
+        assertThat(Files.readString(folder.resolve("saved.json")).contains("terminatingReplicas"))
+                .isEqualTo(counts);
+    }
 }

@@ -76,8 +76,12 @@ public final class Snapshot {
                 .toList());
         Set<KubeObject> wanted = new LinkedHashSet<>();
         Referrer.allIn(cluster)
-                .forEach(each ->
-                        cluster.list(each.kind()).stream().filter(each.picks()).forEach(wanted::add));
+                .forEach(each -> cluster.list(each.kind()).stream()
+                        .filter(each.picks())
+                        .filter(object -> namespace == null
+                                || !each.namespace().isEmpty()
+                                || List.of("", namespace).contains(object.namespace()))
+                        .forEach(wanted::add));
         int count = 0;
         for (KindSpec<?> spec : specs()) {
             for (KubeObject object : cluster.list(spec.kind())) {

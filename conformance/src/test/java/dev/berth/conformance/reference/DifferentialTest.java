@@ -140,12 +140,8 @@ class DifferentialTest {
     }
 
     private static boolean run(Clients clients, Command command) {
-        String input = JsonObject.of("apiVersion", "v1", "kind", "List", "items", command.input())
-                .toString();
-        return clients.kubectl()
-                        .input(command.input().isEmpty() ? "" : input)
-                        .run(command.arguments())
-                        .exit()
-                == 0;
+        // Not a List, which kubectl checks by itself, and before 1.33 more strictly than the server would.
+        String input = command.input().stream().map(JsonObject::toString).collect(Collectors.joining("\n"));
+        return clients.kubectl().input(input).run(command.arguments()).exit() == 0;
     }
 }

@@ -205,7 +205,7 @@ final class Play {
         return List.of();
     }
 
-    /** A what-if that kubectl would turn down is a mistake in the question, not an answer to it, unless a policy objects. */
+    /** A what-if that kubectl would turn down is a mistake in the question, not an answer to it, unless a policy or a webhook objects. */
     private String attempt(WhatIf step) {
         try {
             return play(step);
@@ -213,8 +213,8 @@ final class Play {
             Key refused = answer.subject();
             if (refused == null
                     || answer.refusals().stream()
-                            .noneMatch(refusal ->
-                                    refusal.code() == Code.POLICY_DENIED || refusal.code() == Code.POLICY_BROKEN)) {
+                            .noneMatch(refusal -> List.of(Code.POLICY_DENIED, Code.POLICY_BROKEN, Code.REFUSAL_OBSERVED)
+                                    .contains(refusal.code()))) {
                 throw new InvalidValueException(String.valueOf(answer.getMessage()));
             }
             Explanation found = Explanation.of(

@@ -116,6 +116,11 @@ public final class Fixtures {
         ControlPlane plane = Files.exists(scheduler)
                 ? Standard.scheduling(Standard.CONTROL_PLANE, read(scheduler))
                 : Standard.CONTROL_PLANE;
+        return configured(plane, about);
+    }
+
+    /** With the release, the gates and the admission plugins that a recording names. */
+    public static ControlPlane configured(ControlPlane plane, JsonObject about) {
         return Standard.admitting(plane, about.strings("admissionPlugins"))
                 .withGates(FeatureGates.DEFAULT.with(about.strings("featureGates").stream()
                         .map(gate -> gate + "=true")

@@ -7,6 +7,7 @@ import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.state.ControlPlane;
 import dev.berth.engine.framework.admission.KindSpec;
 import dev.berth.engine.framework.admission.Read;
+import dev.berth.engine.framework.admission.Referrer;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -36,6 +37,7 @@ final class Lister {
     private final ControlPlane controlPlane;
     private final Consumer<String> progress;
     private final AtomicLong count = new AtomicLong();
+    private @Nullable List<JsonObject> groups;
 
     Lister(ApiClient client, ControlPlane controlPlane, Consumer<String> progress) {
         this.controlPlane = controlPlane;
@@ -121,18 +123,34 @@ final class Lister {
         return null;
     }
 
-    /** With the plural and the scope that the server gives it, unless berth knows them. */
+    /** With the plural and the scope that the server gives it. Null if it may be in any version, and is in none. */
+    @Nullable
     Kind<?> discovered(Kind<?> kind) throws InterruptedException {
         if (kind.hasView() || kind.group().isEmpty()) {
             return kind;
         }
-        return client.get("/apis/" + kind.apiVersion()).body().objects("resources").stream()
-                .filter(each -> each.string("kind").equals(kind.name())
-                        && !each.string("name").contains("/"))
-                .<Kind<?>>map(each ->
-                        Kind.other(kind.apiVersion(), kind.name(), each.string("name"), each.bool("namespaced")))
-                .findFirst()
-                .orElse(kind);
+        boolean isInAny = kind.version().equals(Referrer.ANY_VERSION);
+        for (String apiVersion : isInAny ? versionsOf(kind.group()) : List.of(kind.apiVersion())) {
+            for (JsonObject each : client.get("/apis/" + apiVersion).body().objects("resources")) {
+                if (each.string("kind").equals(kind.name())
+                        && !each.string("name").contains("/")) {
+                    return Kind.other(apiVersion, kind.name(), each.string("name"), each.bool("namespaced"));
+                }
+            }
+        }
+        return isInAny ? null : kind;
+    }
+
+    /** The preferred one first. One request answers for all groups. */
+    private List<String> versionsOf(String group) throws InterruptedException {
+        if (groups == null) {
+            groups = client.get("/apis").body().objects("groups");
+        }
+        return groups.stream()
+                .filter(each -> each.string("name").equals(group))
+                .flatMap(each -> each.objects("versions").stream())
+                .map(version -> version.string("groupVersion"))
+                .toList();
     }
 
     /** A list of the one object, or of none if it does not exist. */

@@ -253,15 +253,26 @@ public final class LiveCluster {
                 Read.ALL);
         Listed listed = wantedLists.get(feed);
         if (listed == null) {
-            listed = answered(lister.list(lister.discovered(feed.kind()), feed.namespace(), feed.filter(), Read.ALL));
+            Kind<?> kind = lister.discovered(feed.kind());
+            if (kind == null) {
+                return List.of();
+            }
+            listed = lister.list(kind, feed.namespace(), feed.filter(), Read.ALL);
             wantedLists.put(feed, listed);
+        }
+        if (wanted.isOptional() && listed.end().isFailure()) {
+            // An operator's conversion webhook may be the very thing that is down.
+            coverage = coverage.withUnknown(listed.kind(), Gap.UNREADABLE);
+        } else {
+            answered(listed);
         }
         // What is forbidden of a declared kind is on record already, or lies in a namespace that is.
         if (!isDeclared) {
             noteGap(listed.kind(), listed.end());
         }
         return listed.objects().stream()
-                .filter(object -> !isDeclared || wanted.picks().test(object))
+                .filter(object ->
+                        !(isDeclared || wanted.isOptional()) || wanted.picks().test(object))
                 .toList();
     }
 

@@ -1,9 +1,11 @@
 package dev.berth.sources.live;
 
 import dev.berth.engine.core.json.JsonObject;
+import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.framework.admission.DryRuns;
 import dev.berth.sources.UnreadableClusterException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The only requests other than reads that a command but guard can send. Each goes through {@link #send}. */
@@ -21,15 +23,33 @@ public final class LiveDryRuns implements DryRuns, AutoCloseable {
 
     @Override
     public Response create(KubeObject object) {
-        return send("POST", "", object);
+        return send("POST", "", object, object.json());
     }
 
     @Override
     public Response replace(KubeObject object) {
-        return send("PUT", "/" + Lister.encoded(object.name()), object);
+        return send("PUT", "/" + Lister.encoded(object.name()), object, object.json());
     }
 
-    private Response send(String method, String name, KubeObject object) {
+    @Override
+    public Response scale(KubeObject object) {
+        JsonObject scale = Kind.other("autoscaling/v1", "Scale", "scales", true)
+                .skeleton(object.namespace(), object.name())
+                .with("spec", object.specJson().only(List.of("replicas")));
+        return send("PUT", "/" + Lister.encoded(object.name()) + "/scale", object, scale);
+    }
+
+    /** A server takes the options of a deletion from its body if there is one, and then ignores the query. */
+    @Override
+    public Response delete(KubeObject object) {
+        return send(
+                "DELETE",
+                "/" + Lister.encoded(object.name()),
+                object,
+                JsonObject.of("apiVersion", "v1", "kind", "DeleteOptions", "dryRun", List.of("All")));
+    }
+
+    private Response send(String method, String name, KubeObject object, JsonObject body) {
         Response known = silence;
         if (known != null) {
             return known;
@@ -47,12 +67,7 @@ public final class LiveDryRuns implements DryRuns, AutoCloseable {
         }
         try {
             Reply reply = client().send(new ApiClient.Request(
-                    method,
-                    path + "?dryRun=All",
-                    ApiClient.JSON,
-                    object.json(),
-                    connection.timeout(),
-                    connection.timeout()));
+                    method, path + "?dryRun=All", ApiClient.JSON, body, connection.timeout(), connection.timeout()));
             Response response = new Response(reply.code(), reply.body());
             if (reply.code() == 0) {
                 silence = response;

@@ -18,6 +18,8 @@ import dev.berth.engine.framework.admission.Read;
 import dev.berth.engine.framework.redaction.Redaction;
 import dev.berth.engine.framework.simulation.WritePath;
 import dev.berth.engine.plugins.Standard;
+import dev.berth.engine.plugins.references.References;
+import dev.berth.engine.plugins.references.Secret;
 import dev.berth.engine.testing.Fixtures;
 import dev.berth.sources.Dumps;
 import dev.berth.sources.Snapshot;
@@ -172,5 +174,30 @@ class DeclaredKindTest {
         StringWriter out = new StringWriter();
         new Snapshot(cluster, null, new Redaction(Fixtures.KEY, 1)).write(out);
         return out.toString();
+    }
+
+    @Test
+    void aMakerThatHasYetToMakeItsSecretIsReadAndKept() throws IOException {
+        Kind<?> kind = Kinds.of("external-secrets.io/v1beta1", "ExternalSecret", true);
+        KubeObject maker =
+                kind.create("shop", "db", JsonObject.of("target", JsonObject.of("name", "db-login"), "word", "sesame"));
+        try (MockApi api = servingMakers(page("", maker));
+                MockApi broken = servingMakers(new Answer(500, "{}"))) {
+            String snapshot = snapshot(live(api, SPEC));
+            assertThat(snapshot).doesNotContain("sesame");
+            assertThat(References.makerOf(dump(WITH_TOYS, snapshot), Secret.KIND.key("shop", "db-login")))
+                    .isNotNull();
+            assertThat(api.requests).noneMatch(request -> request.contains("cert-manager"));
+            assertThat(live(broken, SPEC).coverage().unknownKinds()).containsKey(kind);
+        }
+    }
+
+    private static MockApi servingMakers(Answer list) throws IOException {
+        return new MockApi()
+                .on("/apis", new Answer(200, """
+                        {"groups": [{"name": "external-secrets.io", "versions": [{"groupVersion": "external-secrets.io/v1beta1"}]}]}"""))
+                .on("/apis/external-secrets.io/v1beta1", new Answer(200, """
+                        {"resources": [{"name": "externalsecrets", "kind": "ExternalSecret", "namespaced": true}]}"""))
+                .on(".*/externalsecrets", list);
     }
 }

@@ -28,7 +28,7 @@ public final class Admission {
                     cluster.controlPlane(), known instanceof Pod ? known : NewObjects.prepare(cluster, known));
             mutate(cluster, request);
             if (request.object instanceof Pod pod) {
-                request.object = NewPods.prepare(pod);
+                request.object = NewPods.prepare(pod, cluster.controlPlane().gates());
             }
         });
         if (request.object instanceof Pod pod) {

@@ -13,7 +13,7 @@ public final class Defaults {
     /** Gives the same instance if nothing is missing. Throws {@code InvalidValueException} for a malformed quantity. */
     @SuppressWarnings("unchecked") // A kind's view is always of one class.
     public static <T extends KubeObject> T apply(ControlPlane controlPlane, T object) {
-        JsonObject filled = filled(KindSpec.in(controlPlane, object.kind()), object.json());
+        JsonObject filled = filled(controlPlane, object.kind(), object.json());
         return filled.equals(object.json()) ? object : (T) object.kind().view(filled);
     }
 
@@ -24,11 +24,11 @@ public final class Defaults {
                         .object("template"));
     }
 
-    static JsonObject filled(KindSpec<?> declared, JsonObject given) {
-        Kind<?> kind = declared.kind();
+    static JsonObject filled(ControlPlane controlPlane, Kind<?> kind, JsonObject given) {
         if (kind.equals(Kinds.POD)) {
-            return given.edit("metadata", Decoding::ofMetadata).with("spec", PodDefaults.ofPod(given.object("spec")));
+            return given.edit("metadata", Decoding::ofMetadata)
+                    .with("spec", PodDefaults.ofPod(given.object("spec"), controlPlane.gates()));
         }
-        return declared.defaulted(Decoding.of(given));
+        return KindSpec.in(controlPlane, kind).defaulted(Decoding.of(given));
     }
 }

@@ -16,4 +16,9 @@ public interface DryRuns {
     Response create(KubeObject object);
 
     Response replace(KubeObject object);
+
+    /** Sends the object's replicas to its {@code scale} subresource. The answer is a Scale. */
+    Response scale(KubeObject object);
+
+    Response delete(KubeObject object);
 }

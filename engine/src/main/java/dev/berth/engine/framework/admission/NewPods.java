@@ -9,6 +9,7 @@ import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.PodSpec;
 import dev.berth.engine.core.model.Requirement;
 import dev.berth.engine.core.model.Times;
+import dev.berth.engine.core.state.FeatureGates;
 import dev.berth.engine.framework.controller.Conditions;
 import java.time.Instant;
 import java.util.List;
@@ -24,8 +25,9 @@ final class NewPods {
 
     private NewPods() {}
 
-    static Pod prepare(Pod pod) {
-        JsonObject spec = PodDefaults.editTerms(pod.specJson(), term -> withLabelKeys(term, pod.labels()));
+    static Pod prepare(Pod pod, FeatureGates gates) {
+        JsonObject spec = PodDefaults.editTerms(
+                PodDefaults.afterMutation(pod.specJson(), gates), term -> withLabelKeys(term, pod.labels()));
         return Kinds.POD.view(pod.json().with("spec", spec));
     }
 

@@ -4,7 +4,10 @@ import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Affinity;
 import dev.berth.engine.core.model.Container;
 import dev.berth.engine.core.model.PodSpec;
+import dev.berth.engine.core.model.Quantity;
 import dev.berth.engine.core.model.Resources;
+import dev.berth.engine.core.state.FeatureGates;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -12,13 +15,21 @@ import java.util.function.UnaryOperator;
 /** Defaults of a pod's spec. Results are kept with the spec, so the replicas of one template share the work. */
 public final class PodDefaults {
     private static final Function<JsonObject, JsonObject> POD = spec -> podOnly(common(Decoding.ofPodSpec(spec)));
+    private static final Function<JsonObject, JsonObject> WITH_POD_LEVEL =
+            spec -> withPodLevel(spec.derive(POD), false);
+    private static final String LATE_POD_LEVEL = "PodLevelResourcesFixDefaulting";
     private static final List<String> CONTAINER_LISTS = List.of("initContainers", "containers", "ephemeralContainers");
     private static final List<String> PROBES = List.of("livenessProbe", "readinessProbe", "startupProbe");
 
     private PodDefaults() {}
 
-    static JsonObject ofPod(JsonObject spec) {
-        return spec.derive(POD);
+    static JsonObject ofPod(JsonObject spec, FeatureGates gates) {
+        return spec.derive(gates.isEnabled(LATE_POD_LEVEL) ? POD : WITH_POD_LEVEL);
+    }
+
+    /** Later releases fill in pod-level resources after admission, so that injected containers and a LimitRange count. */
+    static JsonObject afterMutation(JsonObject spec, FeatureGates gates) {
+        return gates.isEnabled(LATE_POD_LEVEL) ? withPodLevel(spec, true) : spec;
     }
 
     /** A template gets less than a pod: its limits do not become requests. */
@@ -115,7 +126,29 @@ public final class PodDefaults {
                     container -> container.editEach(
                             "ports", port -> port.withDefault("hostPort", port.number("containerPort", 0))));
         }
-        return spec.object("resources").isEmpty() ? spec : spec.with("resources", podLevel(new PodSpec(spec)));
+        return spec;
+    }
+
+    private static JsonObject withPodLevel(JsonObject spec, boolean isLate) {
+        if (spec.object("resources").isEmpty()) {
+            return spec;
+        }
+        JsonObject filled = spec.with("resources", podLevel(new PodSpec(spec), isLate));
+        return isLate ? withCommonLimits(new PodSpec(filled)) : filled;
+    }
+
+    /** What the pod requests and every container limits, the pod limits too. */
+    private static JsonObject withCommonLimits(PodSpec spec) {
+        JsonObject json = spec.json();
+        for (String name : spec.podLevelRequests().names()) {
+            if (spec.allContainers().stream().allMatch(each -> each.limits().has(name))) {
+                Quantity limit = Collections.max(List.of(
+                        spec.peak(Container::limits).get(name),
+                        spec.podLevelRequests().get(name)));
+                json = json.editIn("resources", "limits", limits -> limits.withDefault(name, limit.toString()));
+            }
+        }
+        return json;
     }
 
     private static JsonObject limitsAsRequests(JsonObject resources) {
@@ -123,13 +156,13 @@ public final class PodDefaults {
     }
 
     /** With pod-level limits, a missing request is what the containers ask for, or else the limit. */
-    private static JsonObject podLevel(PodSpec spec) {
+    private static JsonObject podLevel(PodSpec spec, boolean isLate) {
         JsonObject stated = spec.json().object("resources");
         Resources hugePages = spec.peak(Container::limits)
                 .only(name ->
                         Resources.isHugePages(name) && !spec.podLevelRequests().has(name));
         Resources limits = spec.podLevelLimits().orElse(hugePages);
-        if (limits.isEmpty()) {
+        if (limits.isEmpty() && (!isLate || spec.podLevelRequests().isEmpty())) {
             return stated;
         }
         Resources requests = spec.peak(Container::requests)

@@ -45,7 +45,8 @@ public final class Updates {
         KubeObject before = needsDefaults ? Defaults.apply(cluster.controlPlane(), stored) : stored;
         JsonObject filled = needsDefaults
                 ? Defaults.filled(
-                        spec,
+                        cluster.controlPlane(),
+                        stored.kind(),
                         ReleaseFields.of(cluster.controlPlane(), stored, json).kept())
                 : json.edit("metadata", Decoding::ofMetadata);
         AdmissionRequest request =

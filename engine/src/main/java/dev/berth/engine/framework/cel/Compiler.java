@@ -43,11 +43,10 @@ final class Compiler {
 
     private final Environment environment;
     private final CelCompiler compiler;
-    private final CelCompiler literalChecker;
+
     private final CelRuntime runtime;
 
-    @SuppressWarnings(
-            "deprecation") // Neither the runtime nor the rule for literals has a successor that does the same.
+    @SuppressWarnings("deprecation") // The runtime has no successor that does the same.
     Compiler(Environment environment) {
         CelCompilerBuilder compiling = CelCompilerFactory.standardCelCompilerBuilder()
                 .setOptions(OPTIONS)
@@ -90,22 +89,15 @@ final class Compiler {
         environment.libraries.forEach(library -> library.declare(declarations));
         this.environment = environment;
         compiler = compiling.build();
-        literalChecker = environment.options.contains(Environment.Option.UNIFORM_LITERALS)
-                ? compiling
-                        .setOptions(OPTIONS.toBuilder()
-                                .enableHomogeneousLiterals(true)
-                                .build())
-                        .build()
-                : compiler;
+
         runtime = running.build();
     }
 
     Expression compile(String source) {
         try {
             CelAbstractSyntaxTree parsed = compiler.parse(source).getAst();
-            // The list of format's arguments may always mix types.
-            CelCompiler checker = source.contains(".format(") ? compiler : literalChecker;
-            CelAbstractSyntaxTree tree = checker.check(rewritten(parsed)).getAst();
+
+            CelAbstractSyntaxTree tree = compiler.check(rewritten(parsed)).getAst();
             return new Expression(source, tree, runtime.createProgram(tree), "");
         } catch (CelValidationException | CelEvaluationException refused) {
             return new Expression(source, null, null, "compilation failed: " + refused.getMessage());

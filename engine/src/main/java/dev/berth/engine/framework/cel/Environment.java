@@ -16,8 +16,7 @@ public final class Environment {
         BINDINGS,
         /** {@code sort}, {@code flatten}, {@code distinct} and the like. */
         LIST_EXTENSIONS,
-        /** A list or a map that is written out may not mix types. */
-        UNIFORM_LITERALS,
+
         /** {@code Object{...}} and {@code JSONPatch{...}}, which give maps. */
         OBJECT_LITERALS
     }

@@ -211,7 +211,7 @@ public final class ApiException extends RuntimeException {
                 code);
     }
 
-    private static ApiException about(Key key, int code, String reason, String message) {
+    public static ApiException about(Key key, int code, String reason, String message) {
         return new ApiException(code, reason, message, detailsOf(key), List.of(), List.of()).of(key);
     }
 

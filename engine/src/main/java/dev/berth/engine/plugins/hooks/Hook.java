@@ -74,8 +74,10 @@ public record Hook(Assumption assumption, List<MatchResources> matchers, Predica
                 && premises.learn(
                         Boolean.class,
                         "a node named " + strictOn,
-                        read -> read.list(Kinds.NODE).stream()
-                                .anyMatch(node -> node.name().startsWith(strictOn)));
+                        // Autopilot goes down to no nodes.
+                        read -> read.count(Kinds.NODE) == 0
+                                || read.list(Kinds.NODE).stream()
+                                        .anyMatch(node -> node.name().startsWith(strictOn)));
         boolean isProtected =
                 (entry.strings("protectsNamespaces").contains(write.object().namespace())
                                 && !write.subresource().equals(Write.EVICTION))

@@ -27,6 +27,9 @@ import java.util.function.BiPredicate;
  * describes it, and by what its pods have gained over their templates. What stays open is an assumption.
  */
 public final class ManagedClusters implements Recognizer, Assumer {
+    /** OpenShift adds it to the node selector of pods, which berth sees only in those that run. */
+    private static final String PROJECT_SELECTOR = "openshift.io/node-selector";
+
     @Override
     public ControlPlane recognize(Cluster observed) {
         ControlPlane plane = observed.controlPlane();
@@ -133,6 +136,15 @@ public final class ManagedClusters implements Recognizer, Assumer {
         }
         Namespace namespace =
                 createsPod ? cluster.get(Kinds.NAMESPACE, write.object().namespace()) : null;
+        if (namespace != null
+                && !namespace.annotations().getOrEmpty(PROJECT_SELECTOR).isEmpty()
+                && write.object() instanceof Pod pod
+                && premises.gains().sibling(pod) == null) {
+            premises.assume(new Assumption(
+                    namespace.key(),
+                    Assumption.Why.NOT_EVALUATED,
+                    "keeps no pod from a node by its annotation " + PROJECT_SELECTOR));
+        }
         for (String plugin : List.of(AdmissionSwitch.NODE_SELECTOR, AdmissionSwitch.TOLERATIONS)) {
 
             if (namespace != null && AdmissionSwitch.of(plane, plugin) == null) {

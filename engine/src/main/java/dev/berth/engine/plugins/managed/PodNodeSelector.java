@@ -13,6 +13,7 @@ import dev.berth.engine.core.model.PodSpec;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.admission.AdmissionPlugin;
 import dev.berth.engine.framework.admission.AdmissionRequest;
+import dev.berth.engine.framework.admission.validation.Format;
 import dev.berth.engine.framework.diagnosis.AdmissionExplainer;
 import dev.berth.engine.framework.diagnosis.ObservedRefusal;
 import dev.berth.engine.framework.diagnosis.Refusals;
@@ -48,7 +49,19 @@ public final class PodNodeSelector implements AdmissionPlugin, AdmissionExplaine
                 if (sides.length != 2) {
                     return new Selector(Labels.NONE, "invalid selector: [" + String.join(" ", sides) + "]");
                 }
-                labels = labels.with(sides[0].strip(), sides[1].strip());
+                String key = sides[0].strip();
+                String value = sides[1].strip();
+                List<String> ofKey = Format.QUALIFIED_NAME.faults(key);
+                List<String> ofValue = Format.LABEL_VALUE.faults(value);
+                if (!ofKey.isEmpty() || !ofValue.isEmpty()) {
+                    return new Selector(
+                            Labels.NONE,
+                            ofKey.isEmpty()
+                                    ? "[" + key + "]: Invalid value: " + Json.of(value) + ": "
+                                            + String.join("; ", ofValue)
+                                    : "<nil>: Invalid value: " + Json.of(key) + ": " + String.join("; ", ofKey));
+                }
+                labels = labels.with(key, value);
             }
             return new Selector(new Labels(labels), "");
         }

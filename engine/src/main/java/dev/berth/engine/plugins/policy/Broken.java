@@ -5,6 +5,7 @@ import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.diagnosis.Refusals;
+import dev.berth.engine.framework.finding.ApiException;
 import dev.berth.engine.framework.finding.Cause;
 import dev.berth.engine.framework.finding.Code;
 import dev.berth.engine.framework.finding.Edit;
@@ -31,6 +32,8 @@ record Broken(
         Cause cause,
         String advice,
         @Nullable Key missing) implements PolicyRefusal {
+    static final String INTERNAL = "Internal error occurred: ";
+
     static Broken binding(Rule rule, Params params) {
         Key binding = rule.binding.object().key();
         Wording words = Wording.fixed("failed to configure binding: " + params.fault());
@@ -92,12 +95,28 @@ record Broken(
                 rule,
                 words,
                 "its mutation cannot be applied",
-                new Cause(
-                        rule.policy.object().key(),
-                        mutation.field(),
-                        "fails with " + Words.quote(words.discreet()) + ", and failurePolicy is Fail"),
+                new Cause(rule.policy.object().key(), mutation.field(), "fails with " + Words.quote(words.discreet())),
                 "Have the owner of policy " + rule.policy.object().name() + " correct the mutation.",
                 null);
+    }
+
+    @Override
+    public String reason() {
+        return rule.policy.mutates() && cause.object().equals(binding()) ? "Forbidden" : "Invalid";
+    }
+
+    @Override
+    public ApiException answer(Denial denial) {
+        return isFatal()
+                ? new ApiException(500, "InternalError", words.exact())
+                        .withCauses(List.of(new ApiException.Cause(
+                                "", words.exact().substring(INTERNAL.length()), "", words.discreet())))
+                : PolicyRefusal.super.answer(denial);
+    }
+
+    /** A JSON patch whose result cannot be decoded fails the request, whatever the failure policy. */
+    boolean isFatal() {
+        return words.exact().startsWith(INTERNAL);
     }
 
     @Override

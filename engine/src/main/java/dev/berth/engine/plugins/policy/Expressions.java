@@ -4,6 +4,7 @@ import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.cel.Declarations;
 import dev.berth.engine.framework.cel.Environment;
 import dev.berth.engine.framework.cel.Expression;
+import dev.berth.engine.framework.cel.Literals;
 import dev.berth.engine.framework.cel.Unknown;
 import java.util.List;
 
@@ -12,8 +13,8 @@ final class Expressions {
     private static final Environment VALIDATING = Environment.of(
                     "object", "oldObject", "request", "params", "namespaceObject", "variables", "authorizer")
             .with(Expressions::declareAuthorizer);
-    private static final Environment STRICT = VALIDATING.with(Environment.Option.UNIFORM_LITERALS);
-    private static final Environment WITH_LISTS = STRICT.with(Environment.Option.LIST_EXTENSIONS);
+
+    private static final Environment WITH_LISTS = VALIDATING.with(Environment.Option.LIST_EXTENSIONS);
     private static final Environment MUTATING = VALIDATING
             .with(Environment.Option.OBJECT_LITERALS, Environment.Option.LIST_EXTENSIONS)
             .with(to -> to.function(
@@ -29,7 +30,7 @@ final class Expressions {
 
     /** For one that a server has accepted, and so may use all that any release offers. */
     static Expression stored(Policy policy, String source) {
-        Expression expression = (policy.mutates() ? MUTATING : STRICT).compile(source);
+        Expression expression = (policy.mutates() ? MUTATING : VALIDATING).compile(source);
         return expression.fault().isEmpty() ? expression : MUTATING.compile(source);
     }
 
@@ -37,10 +38,26 @@ final class Expressions {
         if (policy.mutates()) {
             return MUTATING.compile(source);
         }
-        Expression expression = STRICT.compile(source);
+        Expression expression = VALIDATING.compile(source);
         return expression.fault().isEmpty() || !cluster.release().isAtLeast(FIRST_WITH_LISTS)
                 ? expression
                 : WITH_LISTS.compile(source);
+    }
+
+    /** Empty unless a validating policy writes out a list or a map of several types. */
+    static String mixedTypes(Policy policy, Expression expression) {
+        return policy.mutates()
+                ? ""
+                : Literals.faultIn(
+                        expression,
+                        new Literals.Roots(
+                                List.of("object", "oldObject", "params"),
+                                List.of("request", "namespaceObject"),
+                                name -> policy.variables().stream()
+                                        .filter(variable -> variable.name().equals(name))
+                                        .map(variable -> stored(policy, variable.source()))
+                                        .findFirst()
+                                        .orElse(null)));
     }
 
     /** They only have to compile, since the authorizer itself is unknown. */

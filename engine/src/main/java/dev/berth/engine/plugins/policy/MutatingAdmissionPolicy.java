@@ -12,7 +12,9 @@ import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.patch.FieldManager;
 import dev.berth.engine.core.patch.JsonPatch;
 import dev.berth.engine.core.patch.PatchException;
+import dev.berth.engine.core.schema.Mismatch;
 import dev.berth.engine.core.schema.Schema;
+import dev.berth.engine.core.schema.SchemaCheck;
 import dev.berth.engine.core.schema.Type;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.admission.AdmissionPlugin;
@@ -22,9 +24,7 @@ import dev.berth.engine.framework.cel.Result;
 import dev.berth.engine.framework.cel.Unknown;
 import dev.berth.engine.framework.simulation.Write;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -50,26 +50,17 @@ public final class MutatingAdmissionPolicy implements AdmissionPlugin {
             return;
         }
         List<Rule> invoked = new ArrayList<>();
-        Set<Rule> outdated = new HashSet<>();
         boolean isChanged = false;
         for (Rule rule : rules) {
             JsonObject before = seen(request);
-            boolean matched = apply(rule, request);
-            if (!seen(request).equals(before)) {
-                isChanged = true;
-                outdated.addAll(invoked);
-            }
-            if (matched && rule.policy.isReinvoked()) {
+            if (apply(rule, request) && rule.policy.isReinvoked()) {
                 invoked.add(rule);
             }
+            isChanged |= !seen(request).equals(before);
         }
         if (isChanged) {
-            JsonObject before = seen(request);
             request.reinvokeThoseBefore(this);
-            boolean changedAgain = !seen(request).equals(before);
-            invoked.stream()
-                    .filter(rule -> changedAgain || outdated.contains(rule))
-                    .forEach(rule -> apply(rule, request));
+            invoked.forEach(rule -> apply(rule, request));
         }
     }
 
@@ -129,7 +120,10 @@ public final class MutatingAdmissionPolicy implements AdmissionPlugin {
             fail(Broken.expression(rule, new Run.Fault(mutation, result), attempt), request);
         } else if (result.unknown() == null) {
             try {
-                patch(result.json(), mutation.isJsonPatch(), request);
+                String undecodable = patch(result.json(), mutation.isJsonPatch(), request);
+                if (!undecodable.isEmpty()) {
+                    fail(Broken.patch(rule, mutation, undecodable, attempt), request);
+                }
             } catch (PatchException | InvalidValueException unfit) {
                 fail(
                         Broken.patch(
@@ -143,7 +137,8 @@ public final class MutatingAdmissionPolicy implements AdmissionPlugin {
         }
     }
 
-    private static void patch(@Nullable Json patch, boolean isJsonPatch, AdmissionRequest request) {
+    /** Empty, or why the server cannot decode the result. */
+    private static String patch(@Nullable Json patch, boolean isJsonPatch, AdmissionRequest request) {
         Pod shared = pathsOf(patch).allMatch(OF_TEMPLATE.asMatchPredicate()) ? request.newPod() : null;
         KubeObject target = shared == null ? request.object() : shared;
         JsonObject patched;
@@ -161,6 +156,13 @@ public final class MutatingAdmissionPolicy implements AdmissionPlugin {
             throw new PatchException(
                     "the expression does not give " + (isJsonPatch ? "a list of JSONPatch" : "an Object"));
         }
+        List<Mismatch> earlier = SchemaCheck.of(target.json(), Schema.typeOf(target.json()));
+        for (Mismatch mismatch : SchemaCheck.of(patched, Schema.typeOf(patched))) {
+            if (earlier.stream().noneMatch(old -> old.path().equals(mismatch.path()))
+                    && !mismatch.mayBeNewIn(request.controlPlane().release())) {
+                return undecodable(mismatch, isJsonPatch);
+            }
+        }
         KubeObject filled = Defaults.apply(
                 request.read(Cluster::controlPlane), target.kind().view(patched));
         if (shared == null) {
@@ -168,6 +170,16 @@ public final class MutatingAdmissionPolicy implements AdmissionPlugin {
         } else {
             request.replacePod(Kinds.POD.cast(filled));
         }
+        return "";
+    }
+
+    private static String undecodable(Mismatch mismatch, boolean isJsonPatch) {
+        boolean isUnknown = mismatch.problem() == Mismatch.Problem.UNKNOWN_FIELD;
+        if (isJsonPatch) {
+            return Broken.INTERNAL + (isUnknown ? "strict decoding error: " : "") + mismatch.serverMessage();
+        }
+        return "error applying patch: failed to convert patch object to typed object: ." + mismatch.path() + ": "
+                + (isUnknown ? "field not declared in schema" : mismatch.detail());
     }
 
     /** A test that fails leaves the object as it was, and is no error. */
@@ -177,10 +189,21 @@ public final class MutatingAdmissionPolicy implements AdmissionPlugin {
             try {
                 patched = JsonPatch.apply(patched, JsonArray.EMPTY.plus(operation));
             } catch (PatchException unfit) {
-                if (operation instanceof JsonObject step && step.string("op").equals("test")) {
+                JsonObject step = operation instanceof JsonObject fields ? fields : JsonObject.EMPTY;
+                String path = step.string("path");
+                if (step.string("op").equals("test")) {
                     return target;
                 }
-                throw unfit;
+                throw switch (step.string("op")) {
+                    case "add", "replace" ->
+                        new PatchException(step.string("op") + " operation does not apply: doc is missing path: "
+                                + Json.of(path) + ": missing value");
+                    case "remove" ->
+                        new PatchException(
+                                "error in remove for path: '" + path + "': Unable to remove nonexistent key: "
+                                        + path.substring(path.lastIndexOf('/') + 1) + ": missing value");
+                    default -> unfit;
+                };
             }
         }
         return patched;
@@ -216,7 +239,7 @@ public final class MutatingAdmissionPolicy implements AdmissionPlugin {
     }
 
     private static void fail(Broken broken, AdmissionRequest request) {
-        if (!broken.rule().policy.ignoresFailure()) {
+        if (broken.isFatal() || !broken.rule().policy.ignoresFailure()) {
             request.refuse(broken);
         }
     }

@@ -47,11 +47,13 @@ interface PolicyRefusal extends Remediable {
     @Override
     default ApiException answer(Denial denial) {
         String exact = rule().title() + " denied request: " + words().exact();
+        List<ApiException.Cause> causes = List.of(new ApiException.Cause("", exact, "", message()));
+        if (rule().policy.mutates()) {
+            return ApiException.about(denial.requested(), 403, reason(), exact).withCauses(causes);
+        }
         int code = Map.of("Unauthorized", 401, "Forbidden", 403, "RequestEntityTooLarge", 413)
                 .getOrDefault(reason(), 422);
-        return ApiException.forbidden(rule().policy.mutates() ? denial.requested() : denial.object(), exact)
-                .as(code, reason())
-                .withCauses(List.of(new ApiException.Cause("", exact, "", message())));
+        return ApiException.forbidden(denial.object(), exact).as(code, reason()).withCauses(causes);
     }
 
     default Key policy() {

@@ -62,7 +62,7 @@ public final class ValidatingAdmissionPolicy implements AdmissionPlugin, Request
                     boolean isTest = clause.field().matches("spec.(validations|matchConditions).*\\.expression");
                     String fault = isTest && !expression.type().matches("bool|dyn")
                             ? "must evaluate to bool but got " + expression.type()
-                            : expression.fault();
+                            : expression.fault() + Expressions.mixedTypes(policy, expression);
                     if (!fault.isEmpty()) {
                         request.refuse(new Invalid(new ApiException.Cause(
                                 "FieldValueInvalid",

@@ -4,6 +4,7 @@ import dev.berth.engine.core.json.Json;
 import dev.berth.engine.core.json.JsonArray;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.json.JsonString;
+import dev.berth.engine.core.model.Condition;
 import dev.berth.engine.core.model.Job;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kind;
@@ -11,7 +12,8 @@ import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.schema.Schema;
 import dev.berth.engine.core.state.Cluster;
-import java.util.Arrays;
+import dev.berth.engine.framework.admission.Referrer;
+import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -36,6 +38,7 @@ final class Makers {
     static boolean vouchFor(Cluster cluster, Reference reference) {
         String key = reference.key();
         return known(cluster, reference.object())
+                .filter(maker -> failureOf(maker) == null)
                 .anyMatch(maker -> key.isEmpty()
                         || Objects.requireNonNull(entryOf(cluster, maker.kind()))
                                 .strings("keys")
@@ -43,39 +46,81 @@ final class Makers {
                         || maker.specJson().toString().contains(Json.of(key).toString()));
     }
 
-    private static @Nullable JsonObject entryOf(Cluster cluster, Kind<?> kind) {
-        return cluster.coverage().ecosystem().entry(SECTION, kind.group() + "/" + kind.name());
+    /** The known makers that have yet to make something. */
+    static List<Referrer.Wanted> wanted(Cluster cluster) {
+        JsonObject entries = cluster.coverage().ecosystem().section(SECTION);
+        return entries.keys().stream()
+                .filter(name ->
+                        name.matches("[\\w.-]+/\\w+") && !entries.object(name).isEmpty())
+                .map(name -> name.split("/", 2))
+                .map(parts -> new Referrer.Wanted(
+                        Kinds.of(parts[0] + "/" + Referrer.ANY_VERSION, parts[1], true),
+                        "",
+                        "",
+                        maker -> Stream.of(Secret.KIND, ConfigMap.KIND)
+                                .anyMatch(kind -> namesMadeBy(cluster, maker, kind)
+                                        .anyMatch(name -> cluster.get(kind.key(maker.namespace(), name)) == null))))
+                .toList();
     }
 
     private static Stream<KubeObject> known(Cluster cluster, Key wanted) {
-        String field = wanted.kind().equals(Secret.KIND) ? "secrets" : "configMaps";
-        return cluster.kinds().stream().flatMap(kind -> {
-            JsonObject entry = entryOf(cluster, kind);
-            return entry == null
-                    ? Stream.empty()
-                    : cluster.list(kind, kind.isNamespaced() ? wanted.namespace() : "").stream()
-                            .filter(object -> entry.strings(field).stream()
-                                    .anyMatch(pattern -> filled(pattern, object).equals(wanted.name())));
-        });
+        return cluster.kinds().stream()
+                .filter(kind -> entryOf(cluster, kind) != null)
+                .<KubeObject>flatMap(kind -> cluster.list(kind, kind.isNamespaced() ? wanted.namespace() : "").stream())
+                .filter(maker -> namesMadeBy(cluster, maker, wanted.kind()).anyMatch(wanted.name()::equals));
     }
 
-    /** Each {@code {a.b|@c}} becomes the field a.b or, if that is empty, the annotation c. */
-    private static String filled(String pattern, KubeObject object) {
-        return FIELD.matcher(pattern)
-                .replaceAll(field ->
-                        Matcher.quoteReplacement(Stream.of(field.group(1).split("\\|"))
-                                .map(path -> textAt(object, path))
-                                .filter(text -> !text.isEmpty())
-                                .findFirst()
-                                .orElse("")));
+    /** The condition by which it says that it has not done its work; null if there is none. */
+    static @Nullable Condition failureOf(KubeObject maker) {
+        return maker.conditions().stream()
+                .filter(each -> List.of("Ready", "Synced").contains(each.type()) && !each.isTrue())
+                .findFirst()
+                .orElse(null);
     }
 
-    private static String textAt(KubeObject object, String path) {
-        if (path.startsWith("@")) {
-            return object.annotations().getOrEmpty(path.substring(1));
+    /** Whether {@code ecosystem/makers.json} describes it. */
+    static boolean isKnown(Cluster cluster, KubeObject maker) {
+        return entryOf(cluster, maker.kind()) != null;
+    }
+
+    private static Stream<String> namesMadeBy(Cluster cluster, KubeObject maker, Kind<?> made) {
+        return Objects.requireNonNull(entryOf(cluster, maker.kind()))
+                .strings(made.equals(Secret.KIND) ? "secrets" : "configMaps")
+                .stream()
+                .flatMap(pattern -> filled(pattern, maker));
+    }
+
+    /** Each {@code {a.b|@c}} becomes the field a.b or, if that is empty, the annotation c. A list gives a name for each item. */
+    private static Stream<String> filled(String pattern, KubeObject object) {
+        Matcher field = FIELD.matcher(pattern);
+        if (!field.find()) {
+            return Stream.of(pattern);
         }
-        String[] steps = path.split("\\.", -1);
-        return object.json().at(Arrays.copyOf(steps, steps.length - 1)).string(steps[steps.length - 1]);
+        return Stream.of(field.group(1).split("\\|"))
+                .map(path -> (path.startsWith("@")
+                                ? Stream.of(object.annotations().getOrEmpty(path.substring(1)))
+                                : textsAt(object.json(), List.of(path.split("\\.", -1))))
+                        .filter(text -> !text.isEmpty())
+                        .toList())
+                .filter(texts -> !texts.isEmpty())
+                .limit(1)
+                .flatMap(List::stream)
+                .flatMap(text -> filled(pattern.substring(field.end()), object)
+                        .map(rest -> pattern.substring(0, field.start()) + text + rest));
+    }
+
+    private static Stream<String> textsAt(@Nullable Json value, List<String> path) {
+        if (value instanceof JsonArray list) {
+            return list.items().stream().flatMap(item -> textsAt(item, path));
+        }
+        if (value instanceof JsonObject object && !path.isEmpty()) {
+            return textsAt(object.get(path.get(0)), path.subList(1, path.size()));
+        }
+        return value instanceof JsonString text && path.isEmpty() ? Stream.of(text.value()) : Stream.empty();
+    }
+
+    private static @Nullable JsonObject entryOf(Cluster cluster, Kind<?> kind) {
+        return cluster.coverage().ecosystem().entry(SECTION, kind.group() + "/" + kind.name());
     }
 
     /** Custom resources of which nothing is known, and that have the name, as a ToySecret may, or state it. */

@@ -1,5 +1,6 @@
 package dev.berth.engine.plugins.references;
 
+import dev.berth.engine.core.model.Condition;
 import dev.berth.engine.core.model.ContainerStatus;
 import dev.berth.engine.core.model.Event;
 import dev.berth.engine.core.model.Key;
@@ -248,6 +249,22 @@ public final class MissingReferences implements PlacedPodExaminer, SubjectExamin
             found.advise("If " + meant + " was meant, write that in the spec." + source.howToChange());
         }
         KubeObject maker = References.makerOf(cluster, object);
+        if (maker != null && Makers.isKnown(cluster, maker)) {
+            Condition failure = Makers.failureOf(maker);
+            found.because(maker.key(), "should make it");
+            if (failure != null) {
+                found.observed(
+                        maker.key(),
+                        "status.conditions",
+                        failure.type() + " is " + failure.status()
+                                + (failure.message().isEmpty() ? "" : ": " + Words.quote(failure.message())));
+            }
+            found.advise("Mend what keeps " + Words.named(maker.key()) + " from making it: `kubectl describe "
+                    + maker.kind().qualifiedPlural() + " " + maker.name()
+                    + (maker.namespace().isEmpty() ? "" : " -n " + maker.namespace())
+                    + "`. The kubelet keeps trying by itself.");
+            return;
+        }
         if (maker != null) {
             found.because(maker.key(), "names it, and may be what should make it")
                     .advise("See why " + Words.named(maker.key()) + " has not made it.");

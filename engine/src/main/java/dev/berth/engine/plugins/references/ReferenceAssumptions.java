@@ -6,6 +6,7 @@ import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.state.Assumption;
 import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.framework.admission.Referrer;
 import dev.berth.engine.framework.finding.Words;
 import dev.berth.engine.framework.simulation.Assumer;
 import dev.berth.engine.framework.simulation.Premises;
@@ -16,7 +17,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What a new pod names must exist. Where berth cannot see that, a pod that is ready with the same reference proves it. */
-public final class ReferenceAssumptions implements Assumer {
+public final class ReferenceAssumptions implements Assumer, Referrer {
     private record Proven(Set<List<?>> needs) {
         static Proven in(Cluster cluster, String namespace) {
             List<Pod> pods = cluster.list(Kinds.POD, namespace);
@@ -33,6 +34,11 @@ public final class ReferenceAssumptions implements Assumer {
                     .<List<?>>flatMap(each -> Stream.of(List.of(each.object(), each.key()), List.of(each.object(), "")))
                     .collect(Collectors.toSet()));
         }
+    }
+
+    @Override
+    public List<Wanted> wanted(Cluster cluster) {
+        return Makers.wanted(cluster);
     }
 
     @Override

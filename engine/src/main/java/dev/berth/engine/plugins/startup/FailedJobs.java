@@ -55,8 +55,12 @@ public final class FailedJobs implements SubjectExaminer {
         Explanation found = unstarted != null
                 ? unstarted
                 : ran(inquiry, subject, job, pods, asked ? Status.BLOCKED : Status.UNKNOWN);
-        found.rootedIn(job.key())
-                .observed(
+        found.rootedIn(job.key());
+        if (pods.isEmpty() && unstarted == null) {
+            // An operator may leave dozens, and there is nothing to tell them apart by.
+            found.sharing(job.namespace() + "/" + failed.reason());
+        }
+        found.observed(
                         job.key(),
                         "status.conditions",
                         "has failed with " + failed.reason()

@@ -12,7 +12,9 @@ import dev.berth.engine.framework.admission.AdmissionPlugin;
 import dev.berth.engine.framework.admission.AdmissionRequest;
 import dev.berth.engine.framework.admission.Defaults;
 import dev.berth.engine.framework.admission.DryRuns;
+import dev.berth.engine.framework.finding.Refusal;
 import dev.berth.engine.framework.finding.Words;
+import dev.berth.engine.framework.simulation.RequestCheck;
 import dev.berth.engine.framework.simulation.Write;
 import dev.berth.engine.framework.workload.PodOracle;
 import dev.berth.engine.plugins.hooks.Hook;
@@ -29,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * Stands in for a live cluster's webhooks by asking its API server, once for each object and each template of pods. It
  * comes last in the chain, since the answer holds the work of all the plugins before it.
  */
-public final class AskedServer implements AdmissionPlugin, PodOracle {
+public final class AskedServer implements AdmissionPlugin, RequestCheck, PodOracle {
     static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 
     /** Controllers change these too, and a webhook may allow them what it would refuse the user who asks. */
@@ -74,6 +76,17 @@ public final class AskedServer implements AdmissionPlugin, PodOracle {
     }
 
     @Override
+    public List<String> check(Write write, Cluster cluster) {
+        DryRun run = ask(write, cluster);
+        ServerRefusal refusal = run == null ? null : run.refusal();
+        if (refusal != null) {
+            Key key = write.object().key();
+            throw refusal.answer(new Refusal.Denial(key, key, List.of(refusal))).withRefusals(List.of(refusal));
+        }
+        return List.of();
+    }
+
+    @Override
     public boolean answersFor(Cluster cluster, Pod submitted) {
         return isDecisive(ask(Write.creation(submitted), cluster));
     }
@@ -84,7 +97,9 @@ public final class AskedServer implements AdmissionPlugin, PodOracle {
         if (!canAsk(write)) {
             return false;
         }
-        if (admitted.contains(DryRun.essence(object, true)) && Dependencies.changed(live, cluster, object) == null) {
+        if (!write.removes()
+                && admitted.contains(DryRun.essence(object, true))
+                && Dependencies.changed(live, cluster, write) == null) {
             return true;
         }
         DryRun run = ask(write, cluster);
@@ -142,10 +157,12 @@ public final class AskedServer implements AdmissionPlugin, PodOracle {
         KubeObject object = write.object();
         if (!canAsk(write)
                 || !(mayMeetWebhook(write, cluster)
-                        || mayMeetWebhook(new Write(write.operation(), "", write.before(), sofar, false), cluster))) {
+                        || mayMeetWebhook(
+                                new Write(write.operation(), write.subresource(), write.before(), sofar, false),
+                                cluster))) {
             return null;
         }
-        Key changed = Dependencies.changed(live, cluster, object);
+        Key changed = Dependencies.changed(live, cluster, write);
         if (changed != null) {
             unanswered.accept(DryRun.subject(object) + ": the answer depends on " + Words.named(changed)
                     + ", which the cluster does not have in that form yet");
@@ -153,14 +170,16 @@ public final class AskedServer implements AdmissionPlugin, PodOracle {
         }
         boolean replaces = !write.creates() && live.get(object.key()) != null;
         return runs.computeIfAbsent(
-                List.of(replaces, DryRun.essence(object, false)),
-                unused -> DryRun.of(server, live, object, replaces, unanswered));
+                List.of(replaces, write.removes(), write.subresource(), DryRun.essence(object, false)),
+                unused -> DryRun.of(server, live, write, unanswered));
     }
 
     private static boolean canAsk(Write write) {
         KubeObject object = write.object();
-        return write.subresource().isEmpty()
-                && !write.removes()
+        if (write.operation() == Write.Operation.DELETE) {
+            return write.byUser();
+        }
+        return (write.subresource().isEmpty() || write.subresource().equals(Write.SCALE))
                 && !(object instanceof Event)
                 && (write.creates() || !(object instanceof Pod));
     }

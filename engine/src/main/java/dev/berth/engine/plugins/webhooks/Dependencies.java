@@ -7,6 +7,7 @@ import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.schema.Schema;
 import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.framework.simulation.Write;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,15 @@ final class Dependencies {
     private Dependencies() {}
 
     /** One such object that differs between the live cluster and the played one; null if none does. */
-    static @Nullable Key changed(Cluster live, Cluster played, KubeObject object) {
+    static @Nullable Key changed(Cluster live, Cluster played, Write write) {
+        KubeObject object = write.object();
+        // A deletion and a scale do not carry the object, so the server judges its own.
+        KubeObject stored = live.get(object.key());
+        if (write.removes()
+                ? !declared(stored).equals(declared(write.before()))
+                : (stored == null && write.subresource().equals(Write.SCALE))) {
+            return object.key();
+        }
         Stream<Key> rules = Stream.of(live, played)
                 .flatMap(cluster -> cluster.kinds().stream()
                         .filter(kind -> NAMESPACE_RULES.contains(kind) || mayBePolicy(cluster, kind))

@@ -14,6 +14,7 @@ import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.admission.DryRuns;
 import dev.berth.engine.framework.finding.Words;
 import dev.berth.engine.framework.redaction.Quotations;
+import dev.berth.engine.framework.simulation.Write;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -41,8 +42,24 @@ record DryRun(
     /** The server merges these fields' label keys into their selectors, which berth does too, and must do only once. */
     private static final List<String> WITH_LABEL_KEYS = List.of("affinity", "topologySpreadConstraints");
 
-    static DryRun of(DryRuns server, Cluster live, KubeObject object, boolean replaces, Consumer<String> unanswered) {
+    static DryRun of(DryRuns server, Cluster live, Write write, Consumer<String> unanswered) {
+        KubeObject object = write.object();
+        if (write.removes() || write.subresource().equals(Write.SCALE)) {
+            DryRuns.Response response = write.removes() ? server.delete(object) : server.scale(object);
+            // A webhook may change the count in a Scale, which leaves out a zero.
+            JsonObject made = write.removes()
+                    ? object.json()
+                    : object.json()
+                            .withIn(
+                                    "spec",
+                                    "replicas",
+                                    Json.of(response.body().object("spec").integer("replicas", 0)));
+            return response.code() / 100 == 2
+                    ? new DryRun(object, made, null)
+                    : refused(live, object, response, unanswered);
+        }
         KubeObject stored = live.get(object.key());
+        boolean replaces = !write.creates() && stored != null;
         JsonObject metadata = object.metadata().only(SENT_METADATA);
         if (replaces && stored != null) {
             metadata = metadata.withNonEmpty("resourceVersion", stored.resourceVersion());
@@ -56,10 +73,15 @@ record DryRun(
                 && response.body().string("kind").equals(object.kind().name())) {
             return new DryRun(object, response.body(), null);
         }
+        return refused(live, object, response, unanswered);
+    }
+
+    private static DryRun refused(
+            Cluster live, KubeObject object, DryRuns.Response response, Consumer<String> unanswered) {
         // A message may quote what a webhook injected, which the live pods have too.
         List<KubeObject> quotable = new ArrayList<>(live.list(Kinds.POD, object.namespace()));
         quotable.add(object);
-        Stream.ofNullable(stored).forEach(quotable::add);
+        Stream.ofNullable(live.get(object.key())).forEach(quotable::add);
         String message = new Quotations(quotable).removeFrom(response.body().string("message"));
         ServerRefusal refusal = ServerRefusal.of(live, response.code(), message, object);
         if (refusal == null) {

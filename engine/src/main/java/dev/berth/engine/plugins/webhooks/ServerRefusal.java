@@ -39,7 +39,8 @@ record ServerRefusal(
             "(?:admission webhook \"([^\"]+)\" denied the request|failed calling webhook \"([^\"]+)\")");
 
     /** These say who may ask, or how full the namespace is before the plan, and nothing of the pod. */
-    private static final Pattern BESIDE_THE_POINT = Pattern.compile("cannot (create|set|impersonate) |quota|dry.?run");
+    private static final Pattern BESIDE_THE_POINT =
+            Pattern.compile("cannot (create|delete|set|impersonate)  |quota|dry.?run");
 
     /** Null for an error that says nothing of what a real request would meet. */
     static @Nullable ServerRefusal of(Cluster live, int status, String message, KubeObject object) {
@@ -78,7 +79,7 @@ record ServerRefusal(
     public ApiException answer(Denial denial) {
         return webhook.isEmpty()
                 ? ApiException.forbidden(denial.object(), message)
-                : new ApiException(status, "", message);
+                : ApiException.about(denial.object(), status, "", message);
     }
 
     @Override

@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ExpressionTest {
-    private static final Environment PLAIN = Environment.of("self", "secret").with(Environment.Option.UNIFORM_LITERALS);
+    private static final Environment PLAIN = Environment.of("self", "secret");
     private static final Map<String, Object> VARIABLES = Map.of(
             "self",
             JsonObject.of(
@@ -88,7 +88,6 @@ class ExpressionTest {
             strings = {
                 "cel.bind(x, 1, x == 1)",
                 "[2, 1].sort() == [1, 2]",
-                "[1, 'a'].size() == 2",
                 "Object{a: 1, b: Object.b{c: 'd'}}.b.c == 'd'"
             })
     void offersSomeThingsOnlyOnRequest(String source) {

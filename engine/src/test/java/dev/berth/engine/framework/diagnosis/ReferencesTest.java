@@ -17,6 +17,7 @@ import dev.berth.engine.framework.simulation.Simulation;
 import dev.berth.engine.framework.workload.LiveGains;
 import dev.berth.engine.plugins.references.ConfigMap;
 import dev.berth.engine.plugins.references.Secret;
+import dev.berth.engine.testing.Fixtures;
 import dev.berth.engine.testing.Sketch;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -139,5 +140,32 @@ class ReferencesTest {
                 .singleElement()
                 .asString()
                 .startsWith("Certificate site makes Secret tls");
+    }
+
+    @Test
+    void aKnownMakerIsCountedOnUntilItReportsAFailure() {
+        KubeObject maker =
+                manifest(Kinds.of("cert-manager.io/v1", "Certificate", true), "site", "spec: {secretName: tls}");
+        KubeObject failing = maker.kind()
+                .view(maker.json().with("status", Fixtures.tree("{conditions: [{type: Ready, status: 'False'}]}")));
+        String reference = "secretKeyRef: {name: tls, key: tls.crt}";
+
+        assertThat(assumedBy(Scene.of(NODE).with(maker).cluster(), reading("web", reference)))
+                .isEmpty();
+        assertThat(assumedBy(Scene.of(NODE).cluster().with(failing), reading("web", reference)))
+                .hasSize(1);
+    }
+
+    @Test
+    void aMakerMayListItsSecrets() {
+        KubeObject maker = manifest(
+                Kinds.of("secrets-store.csi.x-k8s.io/v1", "SecretProviderClass", true),
+                "vault",
+                "spec: {secretObjects: [{secretName: one}, {secretName: two, data: [{key: password}]}]}");
+
+        assertThat(assumedBy(
+                        Scene.of(NODE).with(maker).cluster(),
+                        reading("web", "secretKeyRef: {name: two, key: password}")))
+                .isEmpty();
     }
 }

@@ -9,6 +9,8 @@ import dev.berth.engine.core.json.JsonText;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.core.state.ControlPlane;
+import dev.berth.engine.core.state.Coverage;
 import dev.berth.engine.framework.finding.ApiException;
 import dev.berth.engine.plugins.Standard;
 import dev.berth.engine.testing.Fixtures;
@@ -53,7 +55,7 @@ class RecordedAdmissionTest {
     void answersAsKubernetesDid(JsonObject recorded) {
         JsonObject expected = recorded.object("answer");
         try {
-            Written written = play(recorded.objects("steps"));
+            Written written = play(Fixtures.configured(Standard.CONTROL_PLANE, recorded), recorded.objects("steps"));
             assertThat(steady(written.object().json())).isEqualTo(steady(expected));
             assertThat(written.warnings()).containsExactlyInAnyOrderElementsOf(recorded.strings("warnings"));
         } catch (ApiException refusal) {
@@ -62,9 +64,9 @@ class RecordedAdmissionTest {
         }
     }
 
-    private static Written play(List<JsonObject> steps) {
+    private static Written play(ControlPlane plane, List<JsonObject> steps) {
         Written last = WritePath.create(
-                Cluster.empty(Standard.CONTROL_PLANE).at(Fixtures.NOW),
+                Cluster.empty(plane).withCoverage(Coverage.SIMULATED).at(Fixtures.NOW),
                 Kinds.view(steps.get(0).object("create")));
         for (JsonObject step : steps.subList(1, steps.size())) {
             String verb = step.keyAt(0);

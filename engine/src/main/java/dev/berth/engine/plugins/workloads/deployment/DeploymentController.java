@@ -53,7 +53,7 @@ public final class DeploymentController extends WorkloadController<Deployment> {
         Rollout rollout = new Rollout(cluster, deployment);
         return rollout.stage() != Stage.SCALES
                 && rollout.stage() != Stage.CREATES_REPLICA_SET
-                && new DeploymentStatus(rollout, cluster.now()).isAtRest();
+                && new DeploymentStatus(rollout, cluster).isAtRest();
     }
 
     @Override
@@ -62,7 +62,7 @@ public final class DeploymentController extends WorkloadController<Deployment> {
             advance(new Rollout(api.cluster(), deployment), api);
         }
         Rollout rollout = new Rollout(api.cluster(), latest(deployment, api));
-        DeploymentStatus status = new DeploymentStatus(rollout, api.cluster().now());
+        DeploymentStatus status = new DeploymentStatus(rollout, api.cluster());
         if (api.cluster().get(deployment.key()) != null) {
             api.editStatus(deployment.key(), old -> status.updated());
         }

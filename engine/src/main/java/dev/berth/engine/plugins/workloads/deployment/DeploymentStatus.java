@@ -6,6 +6,7 @@ import dev.berth.engine.core.model.Deployment;
 import dev.berth.engine.core.model.ReplicaSet;
 import dev.berth.engine.core.model.Times;
 import dev.berth.engine.core.model.Workload;
+import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.controller.Conditions;
 import dev.berth.engine.framework.workload.ReplicaCounts;
 import dev.berth.engine.plugins.workloads.Counters;
@@ -27,10 +28,10 @@ final class DeploymentStatus {
     private final Instant now;
     private final Counters counters;
 
-    DeploymentStatus(Rollout rollout, Instant now) {
+    DeploymentStatus(Rollout rollout, Cluster cluster) {
         this.rollout = rollout;
         this.deployment = rollout.deployment();
-        this.now = now;
+        this.now = cluster.now();
         ReplicaSet newest = rollout.newReplicaSet();
         long available = rollout.reported("availableReplicas");
         this.counters = new Counters(deployment.statusJson())
@@ -39,6 +40,7 @@ final class DeploymentStatus {
                 .unlessZero("updatedReplicas", newest == null ? 0 : newest.reported("replicas"))
                 .unlessZero("readyReplicas", rollout.reported("readyReplicas"))
                 .unlessZero("availableReplicas", available)
+                .terminating(cluster, () -> rollout.reported(Counters.TERMINATING))
                 .unlessZero(
                         "unavailableReplicas",
                         Math.min(Integer.MAX_VALUE, Math.max(0, Rollout.total(rollout.oldestFirst()) - available)));

@@ -80,7 +80,12 @@ public final class ReplicaSetController extends WorkloadController<ReplicaSet> {
 
     private static void report(ReplicaSet set, List<Pod> active, @Nullable ApiException refusal, Api api) {
         Instant now = api.cluster().now();
-        JsonObject counters = counted(set, active, now).status();
+        JsonObject counters = counted(set, active, now)
+                .terminating(
+                        api.cluster(),
+                        () -> Counters.count(
+                                Members.pods(api.cluster(), set), pod -> pod.isTerminating() && !pod.isFinished()))
+                .status();
         api.editStatus(set.key(), old -> {
             if (refusal == null) {
                 return Conditions.remove(counters, Workload.REPLICA_FAILURE);
