@@ -149,7 +149,7 @@ class RolloutWaitTest {
     @MethodSource("cases")
     void givesUpOnARecordedWorkloadIfAndOnlyIfWhyFindsItBlocked(Path folder) {
         Cluster cluster = Fixtures.snapshot(folder);
-        Cluster later = cluster.at(cluster.now().plusSeconds(121));
+        Cluster later = cluster.at(cluster.now().plusSeconds(125));
         List<Key> unready = Workloads.all(cluster).stream()
                 .filter(each -> each.controller() == null && Progress.hasGoal(cluster, each))
                 .map(Workload::key)
@@ -157,6 +157,8 @@ class RolloutWaitTest {
                 .toList();
         RolloutWait wait = new RolloutWait();
         wait.at(cluster, unready);
+        // A finding that has just turned blocked must be seen twice.
+        wait.at(cluster.at(later.now().minusSeconds(1)), unready);
         boolean jobsRun = cluster.list(Kinds.POD).stream()
                 .anyMatch(pod ->
                         pod.hasNode() && pod.isActive() && !pod.restartPolicy().equals("Always"));
