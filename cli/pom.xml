@@ -38,16 +38,21 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
-      <groupId>dev.berth</groupId>
-      <artifactId>berth-engine</artifactId>
-      <version>${project.version}</version>
-      <type>test-jar</type>
-      <scope>test</scope>
+      <groupId>io.modelcontextprotocol.sdk</groupId>
+      <artifactId>mcp</artifactId>
+      <version>2.2.0</version>
     </dependency>
+    <!-- The SDK checks a tool's arguments with it. -->
     <dependency>
       <groupId>com.networknt</groupId>
       <artifactId>json-schema-validator</artifactId>
       <version>3.0.9</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.berth</groupId>
+      <artifactId>berth-engine</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -1,5 +1,6 @@
 """The benchmarks. Each row runs berth and its peer, and yields comparisons."""
 
+import itertools
 import json
 import os
 import statistics
@@ -10,6 +11,7 @@ from contextlib import contextmanager
 from functools import cached_property, partial
 from hashlib import sha256
 from pathlib import Path
+from subprocess import PIPE
 
 import scaleout
 from controlplane import ControlPlane, free_port
@@ -64,6 +66,7 @@ class Bench:
             "why-json": self.why_json,
             "why-yaml": self.why_yaml,
             "why-small": self.why_small,
+            "mcp-warm": self.mcp_warm,
             **{f"race-{name}": partial(self.race, name) for name in scaleout.WORKLOADS},
             "policies": self.policies,
             "start": self.start,
@@ -135,6 +138,31 @@ class Bench:
         classes = self.java[-1].split(":")[0]
         ours, theirs = in_turns(5 * self.rounds, why, partial(run, JAVA, "-cp", classes, PACKAGE + "Empty"))
         yield Comparison("`why`, a recorded case", "an empty Java program", seconds(ours), seconds(theirs), 12)
+
+    def mcp_warm(self):
+        """From a server's second question on. It works each answer out anew."""
+        dump = self.dump(self.tenth)
+        cold = partial(run, self.berth, "why", "--from", dump, exits=(1,), prints="team-0/stuck-0")
+        with subprocess.Popen([self.berth, "mcp", "--from", dump], stdin=PIPE, stdout=PIPE, text=True) as server:
+            numbers = itertools.count()
+
+            def send(method, **fields):
+                print(json.dumps({"jsonrpc": "2.0", "method": method, **fields}), file=server.stdin, flush=True)
+
+            def request(method, params, prints):
+                begun = time.perf_counter()
+                send(method, id=next(numbers), params=params)
+                if prints not in (answer := server.stdout.readline()):
+                    raise SystemExit(f"berth mcp answered {method} without {prints!r}: {answer[:500]}")
+                return time.perf_counter() - begun
+
+            client = {"name": "bench", "version": "1"}
+            request("initialize", {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client}, "berth")
+            send("notifications/initialized")
+            warm = partial(request, "tools/call", {"name": "why", "arguments": {}}, "team-0/stuck-0")
+            warm()
+            ours, theirs = in_turns(self.rounds, warm, cold)
+        yield Comparison(f"`why` in a running `mcp`, {self.tenth} nodes", "`why`", ours, seconds(theirs), 0.2)
 
     def plan_scale_out(self, workload, nodes, pods, env=None):
         folder = self.inputs / f"{workload}-{nodes}-{pods}"

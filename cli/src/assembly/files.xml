@@ -10,6 +10,11 @@
       </excludes>
       <fileMode>755</fileMode>
     </fileSet>
+    <!-- Its scripts keep their modes. -->
+    <fileSet>
+      <directory>../integrations</directory>
+      <outputDirectory>integrations</outputDirectory>
+    </fileSet>
     <!-- The very jars that the manifest names: the assembly plugin may resolve other versions. -->
     <fileSet>
       <directory>${project.build.directory}/lib</directory>

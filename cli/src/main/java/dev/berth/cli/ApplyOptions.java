@@ -41,6 +41,12 @@ final class ApplyOptions {
     @Option(names = "--force-conflicts", description = "Take over the fields that other managers own.")
     private boolean forcesConflicts;
 
+    @Option(names = "--take-ownership", description = "Have Helm take over objects that are not its release's.")
+    private boolean takesOwnership;
+
+    @Option(names = "--create-namespace", description = "Have Helm create the release's namespace at a first install.")
+    private boolean createsNamespace;
+
     @Option(
             names = "--prune",
             description = "Delete what the release has and the manifests lack, even if they look like a part of it.")
@@ -55,7 +61,7 @@ final class ApplyOptions {
         }
         if (sources.isEmpty() && !flags().equals(Delivery.Flags.NONE)) {
             throw new BadInputException(
-                    "--release, --field-manager, --server-side, --force-conflicts, --prune and --no-prune need manifests: add -f or -k");
+                    "--release, --field-manager, --prune and the other options that say how to apply need manifests: add -f or -k");
         }
     }
 
@@ -110,6 +116,12 @@ final class ApplyOptions {
 
     private Delivery.Flags flags() {
         return new Delivery.Flags(
-                release, fieldManager, serverSide, (prunes || keeps) ? Boolean.valueOf(prunes) : null, forcesConflicts);
+                release,
+                fieldManager,
+                serverSide,
+                (prunes || keeps) ? Boolean.valueOf(prunes) : null,
+                forcesConflicts,
+                takesOwnership,
+                createsNamespace);
     }
 }

@@ -20,9 +20,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -45,7 +47,7 @@ final class ClusterOptions {
     private boolean empty;
 
     @Mixin
-    private final ConnectionOptions live = new ConnectionOptions();
+    private ConnectionOptions live = new ConnectionOptions();
 
     @Option(
             names = "--request-timeout",
@@ -60,6 +62,24 @@ final class ClusterOptions {
     private List<String> ecosystemFiles = new ArrayList<>();
 
     private UnaryOperator<Cluster> finish = UnaryOperator.identity();
+
+    private @Nullable Supplier<LoadedCluster> kept;
+
+    /** Takes the source of the other options, whose cluster has been read already. */
+    void standFor(ClusterOptions other, Supplier<LoadedCluster> cluster) {
+        dumps = other.dumps;
+        empty = other.empty;
+        live = other.live;
+        requestTimeout = other.requestTimeout;
+        kept = cluster;
+    }
+
+    /** Every path that the cluster is made from, but the kubeconfig. */
+    List<String> files() {
+        return Stream.of(dumps, ecosystemFiles, kubernetes.files())
+                .flatMap(List::stream)
+                .toList();
+    }
 
     void afterLoading(UnaryOperator<Cluster> step) {
         finish = step;
@@ -85,6 +105,9 @@ final class ClusterOptions {
 
     /** @param namespace the user's {@code -n}: what to read of a live cluster that may not be read whole */
     LoadedCluster load(Console console, @Nullable String namespace) {
+        if (kept != null) {
+            return kept.get();
+        }
         if ((empty && !dumps.isEmpty()) || (!isLive() && live.isAnyGiven())) {
             throw new BadInputException(
                     "give one source of the cluster: --from, --empty, or --kubeconfig with --context and --as");

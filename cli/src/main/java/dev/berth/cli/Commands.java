@@ -16,6 +16,7 @@ final class Commands {
             "snapshot",
             "explain",
             "serve",
+            "mcp",
             "guard",
             "completion");
 

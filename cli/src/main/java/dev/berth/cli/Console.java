@@ -19,6 +19,7 @@ final class Console {
     private static final int NARROWEST = 40;
 
     private final InputStream in;
+    private final OutputStream bytesOut;
     private final PrintWriter out;
     private final PrintWriter err;
     private final Map<String, String> environment;
@@ -26,6 +27,7 @@ final class Console {
     private final boolean terminal;
     private final boolean errorTerminal;
     private boolean progressShown;
+    private int findingsInFull = Integer.MAX_VALUE;
 
     /** A console that is no terminal. */
     Console(InputStream in, OutputStream out, OutputStream err, Map<String, String> environment) {
@@ -35,6 +37,7 @@ final class Console {
     private Console(
             InputStream in, OutputStream out, OutputStream err, Map<String, String> environment, String terminals) {
         this.in = in;
+        this.bytesOut = out;
         this.out = new PrintWriter(new BufferedWriter(new OutputStreamWriter(out, StandardCharsets.UTF_8)));
         this.err = new PrintWriter(new OutputStreamWriter(err, StandardCharsets.UTF_8), true);
         this.environment = environment;
@@ -60,6 +63,11 @@ final class Console {
     /** For results. Buffered: a command that keeps running flushes it. */
     PrintWriter out() {
         return out;
+    }
+
+    /** Standard output for a command that speaks a protocol there, and prints nothing else. */
+    OutputStream bytesOut() {
+        return bytesOut;
     }
 
     PrintWriter err() {
@@ -118,9 +126,14 @@ final class Console {
         return "dumb".equals(environment.get("TERM"));
     }
 
+    /** Findings past so many get a headline each. */
+    void showInFull(int findings) {
+        findingsInFull = findings;
+    }
+
     /** What is printed to a terminal as wide as this one, as text. */
     String laidOut(Consumer<Terminal> print) {
-        Terminal page = new Terminal(width(), hasColour());
+        Terminal page = new Terminal(width(), hasColour(), findingsInFull);
         print.accept(page);
         return page.toString();
     }

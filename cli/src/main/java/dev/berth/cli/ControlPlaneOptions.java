@@ -11,6 +11,7 @@ import dev.berth.sources.InstanceTypesFile;
 import dev.berth.sources.SchedulerConfigFile;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -53,6 +54,10 @@ final class ControlPlaneOptions {
     ControlPlane controlPlane() {
         return InstanceTypesFile.addTo(
                 SchedulerConfigFile.addTo(withDefaultProfile(), schedulerConfigs), instanceTypes);
+    }
+
+    List<String> files() {
+        return Stream.concat(schedulerConfigs.stream(), instanceTypes.stream()).toList();
     }
 
     private ControlPlane withDefaultProfile() {

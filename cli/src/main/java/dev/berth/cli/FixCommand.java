@@ -10,6 +10,7 @@ import dev.berth.engine.framework.finding.Fix;
 import dev.berth.engine.framework.finding.Report;
 import dev.berth.engine.framework.finding.ShellText;
 import dev.berth.engine.framework.finding.Words;
+import dev.berth.engine.framework.redaction.DiscreetFixes;
 import dev.berth.engine.framework.remedy.Remedies;
 import dev.berth.report.FixText;
 import dev.berth.report.ReportJson;
@@ -62,6 +63,11 @@ final class FixCommand implements Subcommand {
     @Option(names = "--choose", paramLabel = "N", description = "Take this fix of one object, and not the first.")
     private int choice = 1;
 
+    @Option(
+            names = "--hide-values",
+            description = "Leave out the commands that hold an environment value or the like, as why does.")
+    private boolean hidesValues;
+
     @Mixin
     private PlainOutput output = new PlainOutput();
 
@@ -82,6 +88,9 @@ final class FixCommand implements Subcommand {
                     "--write edits your manifests: say where they are with -f PATH. berth fix never writes to a cluster");
         }
 
+        if (hidesValues && !files.isEmpty()) {
+            throw new BadInputException("give --hide-values or -f, not both: a diff shows the lines that it changes");
+        }
         ManifestInput input = ManifestInput.read(console, source, files, selection.namespace());
         Cluster cluster = input.loaded().cluster();
         FailureRule rule = failures.rule(cluster, input.namespace());
@@ -90,8 +99,9 @@ final class FixCommand implements Subcommand {
                 .filter(finding -> selection.namesObjects() || rule.fails(finding))
                 .toList();
         console.progress("Trying fixes");
-        Report report = Remedies.addWithAlternativesTo(all.withFindings(wanted), cluster)
+        Report found = Remedies.addWithAlternativesTo(all.withFindings(wanted), cluster)
                 .judgedBy(rule);
+        Report report = hidesValues ? DiscreetFixes.of(found, cluster.controlPlane(), false) : found;
         console.clearProgress();
 
         Collection<List<Finding>> groups = Remedies.sharingFixes(report.findings());

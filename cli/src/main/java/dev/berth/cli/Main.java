@@ -7,6 +7,7 @@ import dev.berth.sources.BadInputException;
 import dev.berth.sources.UnreadableClusterException;
 import java.io.IOException;
 import java.util.Objects;
+import java.util.function.Consumer;
 import picocli.CommandLine;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Model.CommandSpec;
@@ -27,9 +28,14 @@ public final class Main {
     }
 
     static int run(Console console, String... args) {
+        return run(console, command -> {}, args);
+    }
+
+    /** Gives the command to {@code prepare} once its arguments are parsed, before it runs. */
+    static int run(Console console, Consumer<CommandSpec> prepare, String... args) {
         int status;
         try {
-            status = dispatch(console, args);
+            status = dispatch(console, prepare, args);
         } catch (IOException | InterruptedException | RuntimeException | Error failure) {
             status = report(failure, console);
         }
@@ -52,9 +58,11 @@ public final class Main {
         return root;
     }
 
-    private static int dispatch(Console console, String[] args) throws IOException, InterruptedException {
+    private static int dispatch(Console console, Consumer<CommandSpec> prepare, String[] args)
+            throws IOException, InterruptedException {
         if (args.length > 0 && args[0].equals("help")) {
-            return dispatch(console, args.length > 1 ? new String[] {args[1], "--help"} : new String[] {"--help"});
+            return dispatch(
+                    console, prepare, args.length > 1 ? new String[] {args[1], "--help"} : new String[] {"--help"});
         }
         Subcommand wanted = args.length == 0 ? null : Commands.create(args[0]);
         CommandLine root = wanted == null ? everything() : add(root(), args[0], wanted);
@@ -73,6 +81,7 @@ public final class Main {
             return ExitCode.OK;
         }
         if (line.getCommand() instanceof Subcommand command) {
+            prepare.accept(chosen.commandSpec());
             return command.run(console);
         }
         root.usage(console.err(), Ansi.OFF);

@@ -18,9 +18,7 @@ public final class AuditText {
         Report report = audit.report();
         List<SharedCause> findings = SharedCause.in(report);
         List<String> notes = new ArrayList<>(report.notes());
-        findings.stream()
-                .limit(MOST_FINDINGS)
-                .forEach(finding -> FindingText.print(terminal, finding, locations, report.now()));
+        FindingText.printAll(terminal, findings.stream().limit(MOST_FINDINGS).toList(), locations, report.now());
         if (findings.size() > MOST_FINDINGS) {
             notes.add(
                     0,

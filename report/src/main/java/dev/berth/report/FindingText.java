@@ -23,6 +23,30 @@ public final class FindingText {
         print(terminal, new SharedCause(List.of(finding)), locations, now);
     }
 
+    static void printAll(Terminal terminal, List<SharedCause> all, Locations locations, Instant now) {
+        int inFull = Math.min(all.size(), terminal.findingsInFull());
+        all.subList(0, inFull).forEach(shared -> print(terminal, shared, locations, now));
+        if (inFull < all.size()) {
+            terminal.blank()
+                    .paragraph(
+                            0,
+                            Style.BOLD,
+                            "And in brief; name an object, or ask for full detail, to see causes and fixes:");
+        }
+        for (SharedCause shared : all.subList(inFull, all.size())) {
+            Finding finding = shared.first();
+            String others = shared.others().isEmpty()
+                    ? ""
+                    : "; the same cause holds up " + shared.others().size() + " more";
+            terminal.labelled(
+                    0,
+                    style(finding.status()),
+                    finding.status().name(),
+                    Style.PLAIN,
+                    finding.summary() + " [" + finding.code().id() + "]" + others);
+        }
+    }
+
     static void print(Terminal terminal, SharedCause shared, Locations locations, Instant now) {
         Finding finding = shared.first();
 

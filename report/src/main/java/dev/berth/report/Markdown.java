@@ -86,27 +86,19 @@ public final class Markdown {
             }
             Terminal terminal = new Terminal(WIDTH, false);
             FindingText.print(terminal, finding, locations, report.now());
-            String body = terminal.toString().stripTrailing();
-            String fence = fenceFor(body);
-            text.append('\n')
-                    .append(fence)
-                    .append("text\n")
-                    .append(body)
-                    .append('\n')
-                    .append(fence)
-                    .append('\n');
+            text.append('\n').append(fenced("text", terminal.toString().stripTrailing()));
             shown++;
         }
         return this;
     }
 
-    /** Longer than any run of backticks in the text, which so cannot end its block. */
-    private static String fenceFor(String body) {
+    /** The fence is longer than any run of backticks in the text, which so cannot end its block. */
+    public static String fenced(String label, String body) {
         String fence = "```";
         while (body.contains(fence)) {
             fence += "`";
         }
-        return fence;
+        return fence + label + "\n" + body + "\n" + fence + "\n";
     }
 
     private void table(Section section) {

@@ -29,7 +29,7 @@ public final class ReportText {
     }
 
     static void print(Terminal terminal, Report report, Locations locations, List<String> notes, String verdict) {
-        SharedCause.in(report).forEach(shared -> FindingText.print(terminal, shared, locations, report.now()));
+        FindingText.printAll(terminal, SharedCause.in(report), locations, report.now());
         close(terminal, report.assumptions(), notes, verdict);
     }
 

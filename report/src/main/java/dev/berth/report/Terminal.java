@@ -28,10 +28,21 @@ public final class Terminal {
     private final StringBuilder text = new StringBuilder();
     private final int width;
     private final boolean colour;
+    private final int findingsInFull;
 
     public Terminal(int width, boolean colour) {
+        this(width, colour, Integer.MAX_VALUE);
+    }
+
+    /** Of a list of findings, those past {@code findingsInFull} get a headline each. */
+    public Terminal(int width, boolean colour, int findingsInFull) {
         this.width = width;
         this.colour = colour;
+        this.findingsInFull = findingsInFull;
+    }
+
+    int findingsInFull() {
+        return findingsInFull;
     }
 
     /** Shows control and invisible formatting characters as escapes. */

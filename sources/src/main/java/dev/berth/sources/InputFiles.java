@@ -87,6 +87,17 @@ final class InputFiles {
         return found.files();
     }
 
+    /** The files that {@link #read} may open. */
+    static List<Path> behind(Path path) throws IOException {
+        if (!Files.isDirectory(path)) {
+            return List.of(path);
+        }
+        return new InputFiles(new TextReader(), new Remarks())
+                .filesIn(path).stream()
+                        .filter(file -> isWanted(file.toString().replace('\\', '/')))
+                        .toList();
+    }
+
     private SortedSet<Path> filesIn(Path folder) throws IOException {
         SortedSet<Path> found = new TreeSet<>();
         Files.walkFileTree(

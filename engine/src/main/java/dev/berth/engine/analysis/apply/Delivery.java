@@ -41,8 +41,10 @@ public record Delivery(
             String fieldManager,
             @Nullable Boolean serverSide,
             @Nullable Boolean prune,
-            boolean forcesConflicts) {
-        public static final Flags NONE = new Flags("", "", null, null, false);
+            boolean forcesConflicts,
+            boolean takesOwnership,
+            boolean createsNamespace) {
+        public static final Flags NONE = new Flags("", "", null, null, false, false, false);
     }
 
     public static Delivery of(String source, List<KubeObject> objects) {

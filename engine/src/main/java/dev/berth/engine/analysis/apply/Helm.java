@@ -96,6 +96,9 @@ final class Helm implements Applier {
     public void play(Applying run) {
         String pre = isUpgrade ? "pre-upgrade" : "pre-install";
         String post = isUpgrade ? "post-upgrade" : "post-install";
+        if (!isUpgrade && delivery.flags().createsNamespace()) {
+            createNamespace(run);
+        }
         List<KubeObject> main = new ArrayList<>();
         for (KubeObject manifest : delivery.objects().stream()
                 .sorted(isServerSide ? InstallOrder.BY_KIND : InstallOrder.OF_HELM_3)
@@ -121,6 +124,15 @@ final class Helm implements Applier {
                 && run.becomeReady(
                         main.stream().filter(each -> !(each instanceof Job)).toList())) {
             runHooks(run, post);
+        }
+    }
+
+    private void createNamespace(Applying run) {
+        if (run.cluster().get(Kinds.NAMESPACE, release.namespace()) == null) {
+            JsonObject metadata =
+                    JsonObject.of("name", release.namespace(), "labels", JsonObject.of("name", release.namespace()));
+            run.write(
+                    Kinds.view(JsonObject.of("apiVersion", "v1", "kind", "Namespace", "metadata", metadata)), merge());
         }
     }
 
@@ -193,7 +205,7 @@ final class Helm implements Applier {
         boolean ownsAll = true;
         for (KubeObject manifest : main) {
             KubeObject live = run.cluster().get(manifest.key());
-            if (live != null && !isByFlux() && isForeign(run.cluster(), live)) {
+            if (live != null && !isByFlux() && !delivery.flags().takesOwnership() && isForeign(run.cluster(), live)) {
                 ownsAll = false;
                 run.count(Applying.Result.REFUSED);
                 run.rejections().add(foreign(live));

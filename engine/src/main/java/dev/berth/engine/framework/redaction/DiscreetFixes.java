@@ -49,7 +49,7 @@ public final class DiscreetFixes {
                             ? "add --save FILE to this plan, and run: " + command + " --from FILE"
                             : "run: " + command)));
         }
-        return new Fix(fix.summary(), fix.proven(), fix.safe(), fix.edits(), steps, fix.notes(), fix.assumptions());
+        return new Fix(fix.summary(), fix.proven(), fix.safe(), List.of(), steps, fix.notes(), fix.assumptions());
     }
 
     private static boolean holdsValues(ControlPlane controlPlane, Step step) {

@@ -104,14 +104,17 @@ class GitOpsTest {
 
     @Test
     void aServerSideManagerIsKnownWithoutAFlag() {
-        Cluster cluster =
-                installed(new Delivery.Flags("", "deployer", true, null, false), deployment("web", 2, "hostname: old"));
+        Cluster cluster = installed(
+                new Delivery.Flags("", "deployer", true, null, false, false, false),
+                deployment("web", 2, "hostname: old"));
         Plan plan = plain(cluster, NO_FLAGS, WEB);
         assertThat(tool(plan)).endsWith("server-side with field manager deployer");
         assertThat(specOf(plan.cluster(), WEB).at("template", "spec").has("hostname"))
                 .isFalse();
-        assertThat(findings(
-                        plain(cluster, new Delivery.Flags("", "other", true, null, false), deployment("web", 3, ""))))
+        assertThat(findings(plain(
+                        cluster,
+                        new Delivery.Flags("", "other", true, null, false, false, false),
+                        deployment("web", 3, ""))))
                 .containsExactly("blocked apply-refused web");
     }
 }

@@ -101,7 +101,7 @@ class HelmApplierTest {
         assertThat(findings(plan)).isEqualTo(serverSide ? List.of("blocked apply-refused web") : List.of());
         assertThat(specOf(plan.cluster(), WEB).integer("replicas", 0)).isEqualTo(serverSide ? 4 : 2);
         assertThat(specOf(plan.cluster(), WORKER).integer("replicas", 0)).isEqualTo(3);
-        assertThat(findings(rendered(cluster, new Delivery.Flags("", "", null, null, true), WEB, WORKER)))
+        assertThat(findings(rendered(cluster, new Delivery.Flags("", "", null, null, true, false, false), WEB, WORKER)))
                 .isEmpty();
     }
 
@@ -115,12 +115,33 @@ class HelmApplierTest {
     @Test
     void takesNoObjectOfNoReleaseOrOfAnother() {
         Cluster cluster = installed(as("helm", true), WORKER);
-        for (Delivery.Flags maker : List.of(NO_FLAGS, new Delivery.Flags("other", "", null, null, false))) {
+        for (Delivery.Flags maker :
+                List.of(NO_FLAGS, new Delivery.Flags("other", "", null, null, false, false, false))) {
             Plan plan = rendered(
                     plain(cluster, maker, account("shared")).cluster(), NO_FLAGS, account("shared"), NEW_WORKER);
             assertThat(findings(plan)).containsExactly("blocked apply-refused shared");
             assertThat(specOf(plan.cluster(), WORKER).integer("replicas", 0)).isEqualTo(1);
         }
+    }
+
+    @Test
+    void takesOwnershipWhenAsked() {
+        Cluster cluster = plain(installed(as("helm", true), WORKER), NO_FLAGS, account("shared"))
+                .cluster();
+        Plan plan = rendered(
+                cluster, new Delivery.Flags("", "", null, null, false, true, false), account("shared"), NEW_WORKER);
+        assertThat(findings(plan)).isEmpty();
+        assertThat(counts(plan)).isEqualTo(Map.of("configured", 2));
+    }
+
+    @Test
+    void createsItsNamespaceOnlyWhenAsked() {
+        KubeObject elsewhere = patched(account("a"), "metadata: {namespace: fresh}");
+        assertThat(findings(rendered(emptyCluster(), as("helm", true), elsewhere)))
+                .isNotEmpty();
+        Plan plan = rendered(emptyCluster(), new Delivery.Flags("shop", "", null, null, false, false, true), elsewhere);
+        assertThat(findings(plan)).isEmpty();
+        assertThat(has(plan, elsewhere)).isTrue();
     }
 
     @Test
@@ -220,7 +241,7 @@ class HelmApplierTest {
     void aFirstInstallTakesOverWhatWasMarkedForIt() {
         Cluster cluster = editedBy(
                 "kubectl-annotate",
-                installed(new Delivery.Flags("", "kubectl", true, null, false), account("shared")),
+                installed(new Delivery.Flags("", "kubectl", true, null, false, false, false), account("shared")),
                 account("shared"),
                 "metadata: {annotations: {meta.helm.sh/release-name: shop, meta.helm.sh/release-namespace: default}}");
         Plan plan = rendered(cluster, NO_FLAGS, account("shared"), WEB);

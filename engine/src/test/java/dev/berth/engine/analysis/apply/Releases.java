@@ -41,11 +41,11 @@ final class Releases {
     }
 
     static Delivery.Flags as(String manager, boolean serverSide) {
-        return new Delivery.Flags("shop", manager, serverSide, null, false);
+        return new Delivery.Flags("shop", manager, serverSide, null, false, false, false);
     }
 
     static Delivery.Flags pruning(boolean prunes) {
-        return new Delivery.Flags("", "", null, prunes, false);
+        return new Delivery.Flags("", "", null, prunes, false, false, false);
     }
 
     /** The cluster after a first delivery, which must go well. */
