@@ -51,7 +51,7 @@ public final class AuditText {
                 "What was tried",
                 List.of("Question", "Answer"),
                 audit.checks(),
-                check -> List.of(question(check), answer(check)));
+                check -> List.of(question(check), answer(check)), check -> check.failed() > 0);
     }
 
     private static String question(Audit.Check check) {

@@ -30,8 +30,7 @@ final class FindingHtml {
                         "data-status",
                         status,
                         "id",
-                        finding.code().id() + "/" + finding.object())
-                .openDetails("details", open)
+                        id(finding)).openDetails("details", open)
                 .open("summary")
                 .element("span.status", status)
                 .element(
@@ -59,24 +58,28 @@ final class FindingHtml {
         html.close().close();
     }
 
+    /** What a link to the finding names. */
+    static String id(Finding finding) {
+        return finding.code().id() + "/" + finding.object();
+    }
+
     /** A page has room for all of them, and its filter finds them there. */
     private static void others(Html html, SharedCause shared) {
         if (!shared.others().isEmpty()) {
             html.element("p", shared.title()).open("ul");
-            shared.others().forEach(other -> html.element("li", other.summary()));
+            shared.others().forEach(other -> html.element("li", other.summary(), "id", id(other)));
             html.close();
         }
     }
 
     private static void identity(Html html, Finding finding, Instant now) {
-        html.open("p.identity")
-                .element("code", finding.object().toString())
+        html.open("p.identity").element("code.name", finding.object().toString())
                 .text(" · ")
                 .element(
                         "a",
                         finding.code().id(),
                         "href",
-                        "#" + finding.code().id() + "/" + finding.object(),
+                        "#" + id(finding),
                         "title",
                         "Link to this finding");
         Instant since = finding.since();

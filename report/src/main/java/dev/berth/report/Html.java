@@ -53,30 +53,9 @@ final class Html {
         return expanded ? open(element, "open", "") : open(element);
     }
 
-    /** Opens a table that scrolls sideways where it must, and its body. */
-    Html openTable(String element, String caption, List<String> headings) {
-        open("div.scroll", "role", "region", "aria-label", caption, "tabindex", "0")
-                .open(element)
-                .open("thead")
-                .open("tr");
-        headings.forEach(heading -> element("th", heading, "scope", "col"));
-        return close().close().open("tbody");
-    }
 
-    Html closeTable() {
-        return close().close().close();
-    }
 
-    /** Opens a titled table whose rows the page's script filters, and shows a few at a time. */
-    Html openRows(String element, String title, List<String> headings) {
-        return open(element + ".rows").element("h2", title).openTable("table", title, headings);
-    }
 
-    Html closeRows() {
-        return closeTable()
-                .element("button.more", "", "type", "button", "hidden", "")
-                .close();
-    }
 
     private void attribute(String name, String value) {
         markup.append(' ')

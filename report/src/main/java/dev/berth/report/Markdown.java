@@ -101,12 +101,12 @@ public final class Markdown {
         return fence + label + "\n" + body + "\n" + fence + "\n";
     }
 
-    private void table(Section section) {
+    private void table(Section whole) { Section section = whole.abridged();
         if (!section.rows().isEmpty()) {
             text.append("\n#### ").append(escaped(section.title())).append("\n\n");
             row(section.header());
             text.append("|---".repeat(section.header().size())).append("|\n");
-            section.rows().forEach(this::row);
+            section.rows().forEach(row -> row(row.cells()));
         }
     }
 

@@ -7,7 +7,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Nodes against checks: a row for each group of nodes that fail alike, and a column for each check that any fails. */
+/** Nodes against checks: a row for each group of nodes that fail the same checks, and a column for each check. */
 final class NodeGridHtml {
     private static final int MOST_GROUPS = 20;
     private static final int MOST_NAMES = 50;
@@ -26,24 +26,16 @@ final class NodeGridHtml {
                 .map(NodeReason::topic)
                 .distinct()
                 .toList();
-        html.openTable(
+        TableHtml.write(
+                html,
                 "table.grid",
                 "Nodes against checks",
-                Stream.concat(Stream.of("Nodes"), topics.stream()).toList());
-        for (NodeGroup group : shown) {
-            html.open("tr");
-            nodes(html, group.nodes());
-            for (String topic : topics) {
-                List<String> reasons = NodeReason.describeAll(group.reasons().stream()
-                        .filter(reason -> reason.topic().equals(topic))
-                        .toList());
-                html.element(
-                        reasons.isEmpty() ? "td.pass" : "td.fail",
-                        reasons.isEmpty() ? "✓ ok" : "✗ " + String.join("; ", reasons));
-            }
-            html.close();
-        }
-        html.closeTable();
+                Stream.concat(Stream.of("Node"), topics.stream()).toList(),
+                shown,
+                (table, group) -> {
+                    nodes(table.openName(), group).close();
+                    topics.forEach(topic -> check(table, group, topic));
+                });
         int unlisted = NodeTableText.nodesBeyond(groups, MOST_GROUPS);
         if (unlisted > 0) {
             html.element(
@@ -52,19 +44,32 @@ final class NodeGridHtml {
         }
     }
 
-    private static void nodes(Html html, List<String> names) {
-        String label = NodeTableText.label(names);
-        html.open("th", "scope", "row");
-        if (label.equals(String.join(", ", names))) {
-            html.text(label);
+    /** In a row of several nodes, the words name the one whose figures they give. */
+    private static void check(TableHtml table, NodeGroup group, String topic) {
+        List<String> reasons = NodeReason.describeAll(group.reasons().stream()
+                .filter(reason -> reason.topic().equals(topic))
+                .toList());
+        if (reasons.isEmpty()) {
+            table.openCell("td.pass").text("✓ ok").close();
         } else {
-            List<String> others = names.subList(1, Math.min(names.size(), 1 + MOST_NAMES));
-            int unlisted = names.size() - 1 - others.size();
-            html.open("details")
-                    .element("summary", label)
-                    .element("p.faint", String.join(", ", others) + (unlisted > 0 ? " and " + unlisted + " more" : ""))
+            String whose = group.nodes().size() > 1 ? group.nodes().get(0) + " " : "";
+            table.openCell("td.fail").element("b", "✗").text(" " + whose + String.join("; ", reasons)).close();
+        }
+    }
+
+    private static Html nodes(Html html, NodeGroup group) {
+        List<String> others = group.nodes().subList(1, group.nodes().size());
+        html.text(group.nodes().get(0));
+        if (!others.isEmpty()) {
+            int unlisted = others.size() - MOST_NAMES;
+            html.open("details.faint")
+                    .element("summary", others.size() + " more" + NodeTableText.failTheSame(group))
+                    .element(
+                            "p",
+                            String.join(", ", others.subList(0, Math.min(MOST_NAMES, others.size())))
+                                    + (unlisted > 0 ? " and " + unlisted + " more; berth where -o yaml lists them" : ""))
                     .close();
         }
-        html.close();
+        return html;
     }
 }

@@ -6,7 +6,7 @@ import dev.berth.engine.framework.finding.Words;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Why each node fails a pod, with nodes that fail alike in one row. */
+/** Why each node fails a pod, with nodes that fail the same checks in one row. */
 public final class NodeTableText {
     /** A finding shows the nearest groups only; {@code berth where} shows them all. */
     static final int GROUPS_IN_A_FINDING = 6;
@@ -20,7 +20,7 @@ public final class NodeTableText {
             rows.add(List.of(
                     group.nodes().get(0),
                     String.join("; ", NodeReason.describeAll(group.reasons()))
-                            + (others.isEmpty() ? "" : " (likewise " + Words.some(others) + ")")));
+                            + (others.isEmpty() ? "" : " (" + Words.some(others) + failTheSame(group) + ")")));
         }
         int unlisted = nodesBeyond(groups, mostGroups);
         if (unlisted > 0) {
@@ -36,8 +36,8 @@ public final class NodeTableText {
                 .sum();
     }
 
-    /** The reasons are those of the first node, so it is the one that is always named. */
-    static String label(List<String> nodes) {
-        return nodes.size() <= 3 ? String.join(", ", nodes) : nodes.get(0) + " and " + (nodes.size() - 1) + " alike";
+    /** To follow the group's other nodes. Their figures may differ, so only the checks are said to be the same. */
+    static String failTheSame(NodeGroup group) {
+        return (group.nodes().size() == 2 ? " fails" : " fail") + " the same checks";
     }
 }

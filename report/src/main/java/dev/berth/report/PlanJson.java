@@ -52,7 +52,7 @@ public final class PlanJson {
                 .with("moved", change.moved().size())
                 .with("preempted", departures(change, Plan.Departure.Why.PREEMPTED))
                 .with("evicted", departures(change, Plan.Departure.Why.EVICTED))
-                .with("removed", change.removed());
+                .with("removed", change.removedInAll());
     }
 
     private static List<JsonObject> departures(Plan.WorkloadChange change, Plan.Departure.Why why) {

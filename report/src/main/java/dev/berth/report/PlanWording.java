@@ -20,9 +20,12 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A plan in words, for the terminal and for Markdown. */
+/** A plan in words, for every format that people read. */
 final class PlanWording {
-    private PlanWording() {}
+    static final String WORKLOADS = "Workloads";
+ static final String DELETED_VOLUMES = "Volumes that would be deleted";
+
+ private PlanWording() {}
 
     static String action(Plan.Action action) {
         List<String> counts = new ArrayList<>();
@@ -46,13 +49,12 @@ final class PlanWording {
         workloads.sort(Comparator.comparing(PlanWording::isWhole)
                 .thenComparing(change -> pods(change).isEmpty()));
         return List.of(
-                Section.of("Workloads", List.of("Name", "Ready", "Lowest ready", "Pods"), workloads, PlanWording::row),
+                Section.of(WORKLOADS, List.of("Name", "Ready", "Lowest ready", "Pods"), workloads, PlanWording::row, change -> change.stuck() > 0),
                 Section.of("Claims", List.of("Name", "Volume"), plan.claims(), PlanWording::row),
                 Section.of(
-                        "Volumes that would be deleted",
+                        DELETED_VOLUMES,
                         List.of("Name", "Size", "Claim", "Data"),
-                        plan.deletedVolumes(),
-                        PlanWording::row),
+                        plan.deletedVolumes(), PlanWording::row, Plan.DeletedVolume::losesData),
                 Section.of("Quotas", List.of("Name", "Used/limit, before -> after"), plan.quotas(), PlanWording::row));
     }
 
@@ -69,10 +71,11 @@ final class PlanWording {
                 Words.namedInFull(change.object()),
                 before + " -> " + after,
                 change.readyBefore() == null ? "-" : String.valueOf(change.lowestReady()),
-                pods.isEmpty() ? "no change" : pods);
+                pods.isEmpty() ? withoutPodChanges(change) : pods);
     }
 
-    private static String pods(Plan.WorkloadChange change) {
+    /** Empty if nothing happens to them. */
+ static String pods(Plan.WorkloadChange change) {
         List<String> parts = new ArrayList<>();
         Map<String, Integer> placed = new TreeMap<>(change.placed());
         change.moved()
@@ -90,12 +93,20 @@ final class PlanWording {
             }
         }
         if (change.removed() > 0) {
-            parts.add(change.removed() + " removed");
+            parts.add(change.removed() + " removed"); }
+        change.removedIdle().forEach((phase, count) -> parts.add(count + " " + phase + " removed"));
+        int gained = change.ready() - change.readiness().get(0).pods();
+        if (parts.isEmpty() && gained > 0) {
+            parts.add(gained + " more ready");
         }
         if (change.stuck() > 0) {
             parts.add(change.stuck() + " not running");
         }
         return String.join("; ", parts);
+    }
+
+    private static String withoutPodChanges(Plan.WorkloadChange change) {
+        return change.readyBefore() == null || change.wanted() == null ? "none" : "no change";
     }
 
     private static String departures(List<Plan.Departure> alike) {

@@ -1,5 +1,11 @@
 package dev.berth.report;
 
+import java.util.Locale;
+import dev.berth.engine.analysis.Exposure;
+import java.util.Comparator;
+import dev.berth.engine.framework.finding.Status;
+import dev.berth.engine.framework.finding.Finding;
+import dev.berth.engine.framework.finding.Code;
 import dev.berth.engine.analysis.Audit;
 import dev.berth.engine.analysis.Plan;
 import dev.berth.engine.core.json.Shipped;
@@ -24,14 +30,35 @@ public final class ReportHtml {
     /** With more findings than this, only the worst starts open, and the others are an overview. */
     private static final int MOST_OPEN = 3;
 
+ private static final int ROWS_AT_FIRST = 40;
+
     private final String title;
     private final Report report;
     private final Html body = new Html();
 
-    private ReportHtml(String title, Report report, String verdict, List<String> notes) {
+    private ReportHtml(String title, Report report, String verdict) {
         this.title = title;
         this.report = report;
-        body.element("p.verdict", verdict).element("p.note", "As of " + Times.format(report.now()));
+        body.open("div.headline." + tone(report))
+                .element("p.verdict", verdict)
+                .element("p.note", "As of " + Times.format(report.now()))
+                .close();
+    }
+
+    /** Only an answer about something, which rests on no assumption, gets the colour of good news. */
+    private static String tone(Report report) {
+        if (report.findings().stream().anyMatch(finding -> finding.code() == Code.DATA_DELETED && finding.isBlocked())) {
+            return "destroyed";
+        }
+        return Stream.concat(
+                        report.findings().stream().map(Finding::status),
+                        report.assumptions().all().stream().map(assumption -> Status.UNKNOWN))
+                .min(Comparator.naturalOrder())
+                .map(Status::id)
+                .orElse(report.examined() == 0 ? "plain" : "clear");
+    }
+
+    private void remarks(List<String> notes) {
         AssumptionWording.lines(report.assumptions())
                 .forEach(line -> body.labelled("p.note", ReportText.ASSUMED, line));
         ReportText.withAdvice(report.assumptions(), notes).forEach(note -> body.labelled("p.note", "Note", note));
@@ -39,7 +66,7 @@ public final class ReportHtml {
 
     /** The page shows the quotas of the chosen {@code namespaces}, and all nodes. */
     public static String of(Report report, Locations locations, Cluster cluster, Predicate<String> namespaces) {
-        ReportHtml page = new ReportHtml("berth why", report, ReportText.verdict(report), report.notes());
+        ReportHtml page = new ReportHtml("berth why", report, ReportText.verdict(report)); page.remarks(report.notes());
         page.findings(locations);
         UsageHtml.write(page.body, "", cluster, namespaces);
         return page.toString();
@@ -49,9 +76,8 @@ public final class ReportHtml {
         ReportHtml page = new ReportHtml(
                 "berth audit",
                 audit.report(),
-                AuditText.verdict(audit),
-                audit.report().notes());
-        page.table(AuditText.checks(audit));
+                AuditText.verdict(audit)); page.remarks(audit.report().notes());
+        page.table(AuditText.checks(audit)); ExposureHtml.write(page.body, Exposure.of(audit, cluster));
         page.findings(locations);
         UsageHtml.write(page.body, "", cluster, namespaces);
         return page.toString();
@@ -60,8 +86,13 @@ public final class ReportHtml {
     /** The page shows the quotas of the namespaces that the change touches. */
     public static String of(Plan plan, Locations locations) {
         ReportHtml page =
-                new ReportHtml("berth plan", plan.report(), PlanWording.verdict(plan), PlanWording.notes(plan));
-        page.steps(plan.actions());
+                new ReportHtml("berth plan", plan.report(), PlanWording.verdict(plan));
+        if (!plan.actions().isEmpty()) {
+            GlanceHtml.write(page.body, plan);
+            page.steps(plan.actions());
+        }
+        page.remarks(PlanWording.notes(plan));
+        ReadinessHtml.write(page.body, plan.workloads());
         page.findings(locations);
         PlanWording.sections(plan).forEach(page::table);
         Set<String> namespaces = Stream.concat(
@@ -73,7 +104,7 @@ public final class ReportHtml {
     }
 
     private void steps(List<Plan.Action> actions) {
-        body.open("section").element("h2", "Played on a copy of the cluster").open("ol.steps");
+        body.open("div").element("h2", "Played on a copy of the cluster").open("ol.steps");
         for (Plan.Action action : actions) {
             body.open("li").text(PlanWording.action(action));
             action.warnings().forEach(warning -> body.labelled("p.note", "Warning", warning));
@@ -87,24 +118,26 @@ public final class ReportHtml {
         if (findings.isEmpty()) {
             return;
         }
-        body.open("section").element("h2", "Findings").element("p.note", "", "id", "shown", "role", "status");
+        body.open("section").element("h2", "Findings").open("div.cards");
         for (int i = 0; i < findings.size(); i++) {
-            FindingHtml.write(body, findings.get(i), i == 0 || findings.size() <= MOST_OPEN, locations, report.now());
-        }
-        body.close();
+            FindingHtml.write(body, findings.get(i), i == 0 || findings.size() <= MOST_OPEN, locations, report.now()); } body.close().close();
     }
 
     private void table(Section section) {
         if (section.rows().isEmpty()) {
             return;
         }
-        body.openRows("section", section.title(), section.header());
-        for (List<String> row : section.rows()) {
-            body.open("tr").element("th", row.get(0), "scope", "row");
-            row.stream().skip(1).forEach(cell -> body.element("td", cell));
-            body.close();
-        }
-        body.closeRows();
+        body.open("section", "id", id(section.title())).element("h2", section.title());
+        TableHtml.writePaged(body, "table", section.title(), section.header(), section.rows(), ROWS_AT_FIRST, (table, row) -> {
+            table.openName().text(row.cells().get(0)).close();
+            row.cells().stream().skip(1).forEach(cell -> table.openCell(row.isTrouble() ? "td.trouble" : "td").text(cell).close());
+        });
+        body.close();
+    }
+
+    /** What a link to the table with this title names. */
+    static String id(String title) {
+        return title.toLowerCase(Locale.ROOT).replace(' ', '-');
     }
 
     @Override

@@ -41,7 +41,7 @@ final class UsageHtml {
                     List.of("Node", "CPU", "Memory", "Pods"),
                     nodeRows(cluster.nodes()));
         } else if (cluster.nodes().size() > 0) {
-            html.element("p.faint", "Node use is unknown, since not every pod was read.");
+            html.open("section").element("p.faint", "Node use is unknown, since not every pod was read.").close();
         }
     }
 
@@ -72,26 +72,21 @@ final class UsageHtml {
         return rows;
     }
 
-    /** Every row is in the file, for the filter to find; few are laid out until the reader asks. */
     private static void table(Html html, String title, List<String> headings, List<Row> rows) {
         if (rows.isEmpty()) {
             return;
         }
         rows.sort(Comparator.comparingLong(Row::fullest).reversed());
-        html.openRows("section.usage", title, headings);
-        for (int i = 0; i < rows.size(); i++) {
-            html.open("tr", i < ROWS_AT_FIRST ? new String[0] : new String[] {"hidden", ""});
-            rows.get(i).names().forEach(name -> html.element("th", name, "scope", "row"));
-            for (Bar bar : rows.get(i).bars()) {
+        html.open("section.usage").element("h2", title);
+        TableHtml.writePaged(html, "table", title, headings, rows, ROWS_AT_FIRST, (table, row) -> {
+            row.names().forEach(name -> table.openName().text(name).close());
+            for (Bar bar : row.bars()) {
                 long percent = bar.percent();
-                html.element(
-                        percent >= 100 ? "td.full" : "td",
-                        percent + "% · " + Words.amount(bar.used()) + " of " + Words.amount(bar.limit()),
-                        "style",
-                        "--use:" + Math.min(100, percent) + "%");
+                table.openCell(percent >= 100 ? "td.full" : "td", "style", "--use:" + Math.min(100, percent) + "%")
+                        .text(percent + "% · " + Words.amount(bar.used()) + " of " + Words.amount(bar.limit()))
+                        .close();
             }
-            html.close();
-        }
-        html.closeRows();
+        });
+        html.close();
     }
 }

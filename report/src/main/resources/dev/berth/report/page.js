@@ -1,12 +1,33 @@
 "use strict";
+const ROWS_PER_CLICK = 200;
 const byId = (id) => document.getElementById(id);
 const cards = [...document.querySelectorAll("article")];
-const tables = [...document.querySelectorAll(".rows")].map((section) => ({
-  section,
-  rows: [...section.querySelectorAll("tbody tr")],
-  more: section.querySelector(".more"),
-  limit: section.querySelectorAll("tbody tr:not([hidden])").length,
-}));
+const sections = [...document.querySelectorAll("section")];
+const tables = [...document.querySelectorAll(".rows")].map(takeOver);
+
+/** Without this script, a table's later rows are in a fold of their own. With it, a button shows them. */
+function takeOver(holder) {
+  const body = holder.querySelector("tbody");
+  const rows = [...holder.querySelectorAll("tbody tr")];
+  const more = Object.assign(document.createElement("button"), { type: "button", className: "more" });
+  const table = { section: holder.closest("section"), body, rows, more, first: body.rows.length, found: rows };
+  holder.querySelector(".rest")?.remove();
+  holder.append(more);
+  more.addEventListener("click", () => {
+    const next = table.found[body.rows.length];
+    showRows(table, body.rows.length + ROWS_PER_CLICK);
+    // The button has moved far down or is gone, so the reader goes on from the first new row.
+    next.tabIndex = -1;
+    next.focus();
+  });
+  return table;
+}
+
+function showRows({ body, found, more }, count) {
+  body.replaceChildren(...found.slice(0, count));
+  more.hidden = found.length <= count;
+  more.textContent = `Show more (${found.length - count} left)`;
+}
 
 function wordsOf(element) {
   const parts = [];
@@ -14,39 +35,96 @@ function wordsOf(element) {
   return parts.join(" ").toLowerCase();
 }
 
+const texts = new Map();
+function textsOf(element) {
+  if (!texts.has(element)) texts.set(element, { all: wordsOf(element), name: wordsOf(element.querySelector(".name, th")) });
+  return texts.get(element);
+}
+
+/** Those that hold all the words. First come those that a word names, and then those that mention it whole. */
+function search(elements, words) {
+  if (words.length === 0) return elements;
+  const wholes = words.map((word) => new RegExp(`(?<![\\w.-])${word.replace(/\W/g, "\\$&")}(?![\\w-]|\\.\\w)`));
+  const found = elements.filter((element) => words.every((word) => textsOf(element).all.includes(word)));
+  for (const element of found) {
+    const { all, name } = textsOf(element);
+    scores.set(element, wholes.reduce((sum, whole) => sum + whole.test(name) + whole.test(all), 0));
+  }
+  return bestFirst(found);
+}
+
+const scores = new Map();
+function bestFirst(elements) {
+  return elements.toSorted((one, other) => (scores.get(other) ?? 0) - (scores.get(one) ?? 0));
+}
+
+/** A section stands where its best match puts it. */
+function rank(section, found) {
+  section.hidden = found.length === 0;
+  scores.set(section, scores.get(found[0]));
+}
+
+function count(number, noun) {
+  return `${number} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+function applyFilter() {
+  const typed = byId("filter").value.trim();
+  const words = typed.toLowerCase().split(/\s+/).filter(Boolean);
+  const status = byId("status").value;
+  scores.clear();
+  const found = search(cards, words).filter((card) => status === "" || card.dataset.status === status);
+  if (cards.length > 0) {
+    const holder = document.querySelector(".cards");
+    holder.replaceChildren(...found);
+    rank(holder.closest("section"), found);
+    if (found.length === 1) expand(found, true);
+  }
+  let rows = 0;
+  for (const table of tables) {
+    // A row has no status.
+    table.found = status === "" ? search(table.rows, words) : [];
+    rank(table.section, table.found);
+    showRows(table, table.first);
+    rows += table.found.length;
+  }
+  document.querySelector("main").append(...bestFirst(sections));
+  const isFiltered = typed !== "" || status !== "";
+  const parts = [];
+  if (found.length > 0) parts.push(`${found.length} of ${count(cards.length, "finding")}`);
+  if (rows > 0) parts.push(count(rows, "row"));
+  const result = parts.length > 0 ? `Found ${parts.join(" and ")}.` : `Nothing ${status && status + " "}matches “${typed}”.`;
+  byId("shown").textContent = isFiltered ? result : "";
+  byId("clear").hidden = !isFiltered;
+  document.body.classList.toggle("filtered", isFiltered);
+}
+
+function filterFromTop() {
+  applyFilter();
+  scrollTo(0, 0);
+}
+
+function clearFilter() {
+  byId("filter").value = byId("status").value = "";
+  applyFilter();
+}
+
 function expand(chosen, open) {
   for (const card of chosen) card.firstElementChild.open = open;
 }
 
-function expandLinked() {
-  expand(document.querySelectorAll("article:target"), true);
-}
+/** The filter takes what it does not find out of the page, so links are looked up here. */
+const targets = new Map([...document.querySelectorAll("main [id]")].reverse().map((target) => [new URL("#" + target.id, location.href).hash, target]));
 
-const texts = new Map();
-function matches(element, words) {
-  if (words.length === 0) return true;
-  if (!texts.has(element)) texts.set(element, wordsOf(element));
-  return words.every((word) => texts.get(element).includes(word));
-}
-
-function applyFilter() {
-  const words = byId("filter").value.toLowerCase().split(/\s+/).filter(Boolean);
-  const status = byId("status").value;
-  for (const card of cards) {
-    card.hidden = !matches(card, words) || (status !== "" && card.dataset.status !== status);
-  }
-  if (cards.length > 0) {
-    const shown = cards.filter((card) => !card.hidden);
-    byId("shown").textContent = shown.length < cards.length ? `${shown.length} of ${cards.length} shown` : "";
-    if (shown.length === 1) expand(shown, true);
-  }
-  for (const { section, rows, more, limit } of tables) {
-    let found = 0;
-    for (const row of rows) row.hidden = !matches(row, words) || ++found > limit;
-    section.hidden = found === 0;
-    more.hidden = found <= limit;
-    more.textContent = `Show more (${found - limit} left)`;
-  }
+function showLinked() {
+  const target = targets.get(location.hash);
+  if (!target) return;
+  if (!target.isConnected || target.closest("[hidden]")) clearFilter();
+  const card = target.closest("article");
+  if (card) expand([card], true);
+  target.tabIndex = -1;
+  target.focus({ preventScroll: true });
+  (card ?? target).scrollIntoView();
 }
 
 async function copy(button) {
@@ -68,25 +146,24 @@ function showDark(dark) {
 }
 
 for (const status of new Set(cards.map((card) => card.dataset.status))) byId("status").add(new Option(status));
-for (const table of tables) {
-  table.more.addEventListener("click", () => {
-    table.limit += 200;
-    applyFilter();
-  });
-}
 for (const button of document.querySelectorAll(".copy")) {
   button.addEventListener("click", () => copy(button));
   button.addEventListener("blur", () => (button.textContent = "Copy"));
 }
-byId("filter").addEventListener("input", applyFilter);
-byId("status").addEventListener("change", applyFilter);
+byId("filter").addEventListener("input", filterFromTop);
+byId("status").addEventListener("change", filterFromTop);
+byId("clear").addEventListener("click", () => {
+  clearFilter();
+  byId("filter").focus();
+});
 byId("expand").addEventListener("click", () => {
   const open = byId("expand").textContent === "Expand all";
   expand(cards, open);
   byId("expand").textContent = open ? "Collapse all" : "Expand all";
 });
-addEventListener("hashchange", expandLinked);
-addEventListener("load", expandLinked);
+// Unlike hashchange, this also comes when the link is the one that is already in the address bar.
+addEventListener("popstate", showLinked);
+addEventListener("load", showLinked);
 addEventListener("beforeprint", () => expand(cards, true));
 byId("dark").addEventListener("click", () => showDark(byId("dark").getAttribute("aria-pressed") !== "true"));
 document.addEventListener("keydown", (event) => {

@@ -71,7 +71,7 @@ class ReportPageTest {
         type("/", "pod/default/db");
 
         assertThat(texts(".chain b")).containsSubsequence("POD db", "CLAIM orders", "NODES 3 ruled out");
-        assertThat(texts(".grid thead th")).containsExactly("Nodes", "Taints and cordon", "Node selection", "Volumes");
+        assertThat(texts(".grid thead th")).containsExactly("Node", "Taints and cordon", "Node selection", "Volumes");
         assertThat(texts(".grid tbody tr")).anyMatch(row -> row.matches("(?s)node-02 ✓ ok ✗ is not node-01 ✓ ok"));
         screenshot("why");
     }
@@ -133,7 +133,7 @@ class ReportPageTest {
 
         type("/", "STUCK db");
         assertThat(texts("article > details > summary")).containsExactly("BLOCKED db is stuck");
-        assertThat(texts("#shown")).containsExactly("1 of 3 shown");
+        assertThat(texts("#shown")).containsExactly("Found 1 of 3 findings.");
         type(Keys.ESCAPE, Keys.TAB, "w");
         assertThat(texts("article > details > summary")).containsExactly("WAITING cache is stuck");
     }

@@ -1,5 +1,6 @@
 package dev.berth.engine.analysis;
 
+import java.time.Duration;
 import dev.berth.engine.analysis.Plan.Departure;
 import dev.berth.engine.core.model.Condition;
 import dev.berth.engine.core.model.Key;
@@ -32,7 +33,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Listens to a simulation, and keeps what its final state does not show: who left where, and the lowest point. */
+/** Listens to a simulation, and keeps what its final state does not show: who left where, and how many were ready when. */
 final class Journal implements Consumer<Change> {
     private final Supplier<Cluster> current;
     private final Cluster before;
@@ -49,8 +50,20 @@ final class Journal implements Consumer<Change> {
     private static final class Story {
         private final List<Pod> arrivals = new ArrayList<>();
         private final Map<String, Pod> leavers = new LinkedHashMap<>();
-        private int ready;
-        private int lowest;
+        private final Map<String, String> idlePhases = new HashMap<>();
+        private final List<Plan.Readiness> readiness = new ArrayList<>(List.of(new Plan.Readiness(Duration.ZERO, 0)));
+
+        /** Pods that come, or go, at one moment are one step. */
+        void gain(int pods, Duration elapsed) {
+            int last = readiness.size() - 1;
+            Plan.Readiness latest = readiness.get(last);
+            if (last > 0
+                    && latest.elapsed().equals(elapsed)
+                    && Integer.signum(latest.pods() - readiness.get(last - 1).pods()) == pods) {
+                readiness.remove(last);
+            }
+            readiness.add(new Plan.Readiness(elapsed, latest.pods() + pods));
+        }
     }
 
     Journal(Supplier<Cluster> current) {
@@ -95,8 +108,10 @@ final class Journal implements Consumer<Change> {
             return;
         }
         Story story = story(pod);
-        story.ready += (Replicas.serves(change.after()) ? 1 : 0) - (Replicas.serves(change.before()) ? 1 : 0);
-        story.lowest = Math.min(story.lowest, story.ready);
+        int gained = (Replicas.serves(change.after()) ? 1 : 0) - (Replicas.serves(change.before()) ? 1 : 0);
+        if (gained != 0) {
+            story.gain(gained, Duration.between(before.now(), current.get().now()));
+        }
         if (pod.hasNode() && !(change.before() instanceof Pod earlier && earlier.hasNode())) {
             story.arrivals.add(pod);
             Pod asked = change.before() instanceof Pod waiting ? waiting : pod;
@@ -109,6 +124,11 @@ final class Journal implements Consumer<Change> {
         boolean wasThere = change.before() instanceof Pod earlier && earlier.hasNode() && earlier.isActive();
         if (wasThere && (change.isRemoval() || !pod.isActive())) {
             story.leavers.put(pod.uid(), pod);
+        } else if (change.before() instanceof Pod earlier
+                && !earlier.isTerminating()
+                && (change.isRemoval() || pod.isTerminating())
+                && !story.leavers.containsKey(pod.uid())) {
+            story.idlePhases.put(pod.uid(), earlier.isFinished() ? earlier.phase() : "Pending");
         }
     }
 
@@ -165,16 +185,17 @@ final class Journal implements Consumer<Change> {
         int readyBefore = Replicas.ready(before, top);
         SortedMap<String, Integer> byNode = new TreeMap<>();
         story.arrivals.forEach(pod -> byNode.merge(pod.nodeName(), 1, Integer::sum));
+        SortedMap<String, Integer> idle = new TreeMap<>();
+        story.idlePhases.values().forEach(phase -> idle.merge(phase, 1, Integer::sum));
         List<Departure> departures = departures(story);
         return new Plan.WorkloadChange(
                 top,
                 Replicas.wanted(before, top) == null ? null : readyBefore,
                 wanted(top, after),
-                readyBefore + story.ready,
-                readyBefore + story.lowest,
+                story.readiness.stream().map(step -> new Plan.Readiness(step.elapsed(), readyBefore + step.pods())).toList(),
                 byNode,
                 departures,
-                story.leavers.size() - departures.size());
+                story.leavers.size() - departures.size(), idle);
     }
 
     /** An owner that berth does not play is taken to want the pods that it had, unless the change deletes it. */

@@ -73,10 +73,15 @@ final class Outages {
         return Check.of(Question.NODE_LOSS, scope.nodes().size(), placesByObject(byNodes));
     }
 
+    /** Empty if it names none. */
+    static String zoneOf(Node node) {
+        return node.labels().getOrEmpty(node.labels().has(Labels.ZONE) ? Labels.ZONE : OLD_ZONE_LABEL);
+    }
+
     Check ofZones() {
         Map<String, List<String>> zones = new TreeMap<>();
         for (Node node : cluster.list(Kinds.NODE)) {
-            String zone = node.labels().getOrEmpty(node.labels().has(Labels.ZONE) ? Labels.ZONE : OLD_ZONE_LABEL);
+            String zone = zoneOf(node);
             if (!zone.isEmpty()) {
                 zones.computeIfAbsent(zone, name -> new ArrayList<>()).add(node.name());
             }

@@ -1,5 +1,6 @@
 package dev.berth.engine.analysis;
 
+import java.time.Duration;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.PersistentVolume;
 import dev.berth.engine.core.model.PersistentVolumeClaim;
@@ -51,22 +52,39 @@ public record Plan(
      *
      * @param readyBefore null if the change creates it
      * @param wanted null if the change deletes it
-     * @param lowestReady the fewest ready pods at any moment
+     * @param readiness how many pods are ready at the start, and at each turn or later moment at which that changes
      * @param placed how many of its pods each node would be given
-     * @param removed how many pods its own controller or the user takes away
+     * @param removed how many pods its own controller or the user takes off their nodes
+     * @param removedIdle how many more are deleted that have no node or have finished, by phase
      */
     public record WorkloadChange(
             Key object,
             @Nullable Integer readyBefore,
             @Nullable Integer wanted,
-            int ready,
-            int lowestReady,
-            SortedMap<String, Integer> placed,
+            List<Readiness> readiness, SortedMap<String, Integer> placed,
             List<Departure> departures,
-            int removed) {
+            int removed, SortedMap<String, Integer> removedIdle) {
+        public int ready() {
+            return readiness.get(readiness.size() - 1).pods();
+        }
+
+        /** The fewest ready pods at any moment. */
+        public int lowestReady() {
+            return readiness.stream().mapToInt(Readiness::pods).min().orElseThrow();
+        }
+
+        /** Whether it has ready pods, is meant to keep some, and has none at some moment. */
+        public boolean goesDown() {
+            return readiness.get(0).pods() > 0 && lowestReady() == 0 && wanted != null && wanted > 0;
+        }
+
+        public int removedInAll() {
+            return removed + removedIdle.values().stream().mapToInt(Integer::intValue).sum();
+        }
+
         /** How many of the pods that it wants are not ready. */
         public int stuck() {
-            return wanted == null ? 0 : Math.max(0, wanted - ready);
+            return wanted == null ? 0 : Math.max(0, wanted - ready());
         }
 
         /** The departures whose replacement gets a node. */
@@ -84,6 +102,9 @@ public record Plan(
             return placed.values().stream().mapToInt(Integer::intValue).sum();
         }
     }
+
+    /** @param elapsed simulated time since the change began, in which a pod starts at once */
+    public record Readiness(Duration elapsed, int pods) {}
 
     /** A pod that is put off its node. {@code movedTo} is the node of its replacement, if it gets one. */
     public record Departure(

@@ -1,5 +1,6 @@
 package dev.berth.engine.analysis;
 
+import java.time.Instant;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
@@ -47,7 +48,7 @@ public final class Planner {
      */
     public static Plan plan(Cluster cluster, List<WhatIf.Request> steps, boolean evicts, Workers workers) {
         return new Planner(rested(cluster, evicts ? Options.DEFAULT.withEvictor() : Options.DEFAULT), steps)
-                .plan(workers);
+                .plan(cluster.now(), workers);
     }
 
     /** What the cluster was about to do anyway is not put down to a change. */
@@ -61,7 +62,7 @@ public final class Planner {
         return simulation;
     }
 
-    private Plan plan(Workers workers) {
+    private Plan plan(Instant asOf, Workers workers) {
         Cluster before = Oversized.released(resting.cluster());
         Cluster after = Oversized.released(play.cluster());
         Journal journal = play.journal();
@@ -108,7 +109,7 @@ public final class Planner {
                 journal.deletedVolumes(),
                 journal.quotas(),
                 interruptions,
-                Report.of(findings, notes, workloads.size() + claims.size(), after.now())
+                Report.of(findings, notes, workloads.size() + claims.size(), asOf)
                         .restingOn(assumptions(workloads)),
                 attribution.unblocked().stream()
                         .filter(key -> after.get(key) != null)

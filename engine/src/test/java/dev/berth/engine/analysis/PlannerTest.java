@@ -90,7 +90,27 @@ class PlannerTest {
     }
 
     @Test
-    void aRollingRestartKeepsItsReplicasReady() {
+    void tellsHowManyPodsAreReadyWhenAndIsDatedByItsInput() {
+        Cluster cluster = real(node("a", 4, ""), deployment("web", 2, ""), node("b", 4, ""), node("c", 4, ""));
+        Plan plan = plan(cluster, new WhatIf.Fail(List.of("a")));
+
+        List<Plan.Readiness> steps = plan.workloads().get(0).readiness();
+        assertThat(steps).extracting(Plan.Readiness::pods).containsExactly(2, 0, 2);
+        assertThat(steps.get(2).elapsed().minus(steps.get(1).elapsed())).hasMinutes(5);
+        assertThat(plan.cluster().now()).isAfter(cluster.now());
+        assertThat(plan.report().now()).isEqualTo(cluster.now());
+    }
+
+    @Test
+    void countsPendingPodsThatAreDeleted() {
+        Cluster cluster = real(node("a", 4, ""), deployment("web", 6, ""));
+        Plan.WorkloadChange web = plan(cluster, new WhatIf.Scale(WEB, 3)).workloads().get(0);
+
+        assertThat(web.removed()).isEqualTo(1);
+        assertThat(web.removedIdle()).isEqualTo(Map.of("Pending", 2));
+    }
+
+    @Test void aRollingRestartKeepsItsReplicasReady() {
         Plan.WorkloadChange web = plan(real(node("a", 4, ""), deployment("web", 2, "")), new WhatIf.Restart(WEB))
                 .workloads()
                 .get(0);
