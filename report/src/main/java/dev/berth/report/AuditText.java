@@ -51,7 +51,8 @@ public final class AuditText {
                 "What was tried",
                 List.of("Question", "Answer"),
                 audit.checks(),
-                check -> List.of(question(check), answer(check)), check -> check.failed() > 0);
+                check -> List.of(question(check), answer(check)),
+                check -> check.failed() > 0);
     }
 
     private static String question(Audit.Check check) {

@@ -1,10 +1,10 @@
 package dev.berth.report;
 
-import java.util.stream.Collectors;
-import dev.berth.engine.framework.finding.Words;
-import java.util.stream.Stream;
 import dev.berth.engine.analysis.Exposure;
+import dev.berth.engine.framework.finding.Words;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** An audit's workloads against zones, with the nodes of each zone in its cell. */
 final class ExposureHtml {
@@ -26,12 +26,16 @@ final class ExposureHtml {
                 .sorted()
                 .toList();
         List<String> headings = Stream.concat(
-                        Stream.of("Workload"), zones.stream().map(zone -> zone.isEmpty() ? "Nodes without a zone" : zone))
+                        Stream.of("Workload"),
+                        zones.stream().map(zone -> zone.isEmpty() ? "Nodes without a zone" : zone))
                 .toList();
         html.open("section.exposure").element("h2", TITLE).open("p.legend");
         for (Exposure.Outcome outcome : Exposure.Outcome.values()) {
             Mark mark = mark(outcome);
-            html.open("span").element("b.place." + mark.tone(), mark.sign() + " " + mark.word()).text(" " + mark.meaning()).close();
+            html.open("span")
+                    .element("b.place." + mark.tone(), mark.sign() + " " + mark.word())
+                    .text(" " + mark.meaning())
+                    .close();
         }
         html.close();
         TableHtml.writePaged(html, "table", TITLE, headings, exposures, ROWS_AT_FIRST, (table, exposure) -> {
@@ -41,7 +45,8 @@ final class ExposureHtml {
                 if (zone == null) {
                     table.openCell("td").close();
                 } else {
-                    zone(table.openCell("td." + mark(zone.whole().outcome()).tone()), zone).close();
+                    zone(table.openCell("td." + mark(zone.whole().outcome()).tone()), zone)
+                            .close();
                 }
             }
         });
@@ -56,8 +61,13 @@ final class ExposureHtml {
         }
         html.text(Words.count(zone.whole().pods(), "pod")).close();
         List<Exposure.Place> nodes = zone.nodes();
-        nodes.stream().limit(NODES_AT_FIRST).forEach(node -> html.element(
-                "span.place." + mark(node.outcome()).tone(), words(node), "title", mark(node.outcome()).word()));
+        nodes.stream()
+                .limit(NODES_AT_FIRST)
+                .forEach(node -> html.element(
+                        "span.place." + mark(node.outcome()).tone(),
+                        words(node),
+                        "title",
+                        mark(node.outcome()).word()));
         if (nodes.size() > NODES_AT_FIRST) {
             List<Exposure.Place> rest = nodes.subList(NODES_AT_FIRST, nodes.size());
             html.open("details.faint")

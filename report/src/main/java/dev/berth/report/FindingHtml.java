@@ -25,12 +25,8 @@ final class FindingHtml {
     static void write(Html html, SharedCause shared, boolean open, Locations locations, Instant now) {
         Finding finding = shared.first();
         String status = finding.status().id();
-        html.open(
-                        "article." + status,
-                        "data-status",
-                        status,
-                        "id",
-                        id(finding)).openDetails("details", open)
+        html.open("article." + status, "data-status", status, "id", id(finding))
+                .openDetails("details", open)
                 .open("summary")
                 .element("span.status", status)
                 .element(
@@ -73,15 +69,10 @@ final class FindingHtml {
     }
 
     private static void identity(Html html, Finding finding, Instant now) {
-        html.open("p.identity").element("code.name", finding.object().toString())
+        html.open("p.identity")
+                .element("code.name", finding.object().toString())
                 .text(" · ")
-                .element(
-                        "a",
-                        finding.code().id(),
-                        "href",
-                        "#" + id(finding),
-                        "title",
-                        "Link to this finding");
+                .element("a", finding.code().id(), "href", "#" + id(finding), "title", "Link to this finding");
         Instant since = finding.since();
         if (since != null) {
             html.text(" · " + FindingText.age(since, now));

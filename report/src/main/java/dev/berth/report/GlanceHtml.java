@@ -1,23 +1,23 @@
 package dev.berth.report;
 
+import dev.berth.engine.analysis.Plan;
+import dev.berth.engine.core.model.Key;
+import dev.berth.engine.core.model.Kind;
+import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.framework.finding.Code;
+import dev.berth.engine.framework.finding.Finding;
+import dev.berth.engine.framework.finding.Interruption;
+import dev.berth.engine.framework.finding.Status;
+import dev.berth.engine.framework.finding.Words;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import dev.berth.engine.framework.finding.Status;
-import dev.berth.engine.framework.finding.Interruption;
-import dev.berth.engine.core.model.Kinds;
-import dev.berth.engine.framework.finding.Words;
-import java.util.stream.Collectors;
-import dev.berth.engine.core.model.Key;
 import java.util.Set;
-import java.util.ArrayList;
-import dev.berth.engine.framework.finding.Code;
-import dev.berth.engine.core.model.Kind;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
-import dev.berth.engine.framework.finding.Finding;
-import java.util.List;
-import dev.berth.engine.analysis.Plan;
+import java.util.stream.Collectors;
 
 /** A plan's first screen: a box for each question that a reviewer asks before any detail. */
 final class GlanceHtml {
@@ -58,13 +58,18 @@ final class GlanceHtml {
         // What is meant to go with its pod has no finding.
         for (Plan.WorkloadChange change : plan.workloads()) {
             if (!told.contains(change.object())
-                    && change.departures().stream().anyMatch(pod -> !pod.emptyDirs().isEmpty())) {
-                lines.add(new Line(Words.subject(change.object()) + " would lose emptyDir data", ReportHtml.id(PlanWording.WORKLOADS)));
+                    && change.departures().stream()
+                            .anyMatch(pod -> !pod.emptyDirs().isEmpty())) {
+                lines.add(new Line(
+                        Words.subject(change.object()) + " would lose emptyDir data",
+                        ReportHtml.id(PlanWording.WORKLOADS)));
             }
         }
         for (Plan.DeletedVolume each : plan.deletedVolumes()) {
             if (each.losesData() && !told.contains(each.volume().key())) {
-                lines.add(new Line(Words.subject(each.volume().key()) + " would go with its pod", ReportHtml.id(PlanWording.DELETED_VOLUMES)));
+                lines.add(new Line(
+                        Words.subject(each.volume().key()) + " would go with its pod",
+                        ReportHtml.id(PlanWording.DELETED_VOLUMES)));
             }
         }
         long destroyed = deleted.stream().filter(Finding::isBlocked).count();
@@ -95,7 +100,9 @@ final class GlanceHtml {
 
     /** Services without a ready endpoint, and the workloads without a ready pod that no such Service stands for. */
     private void dark() {
-        List<Interruption> gaps = plan.interruptions().stream().sorted(Interruption.BY_LENGTH.reversed()).toList();
+        List<Interruption> gaps = plan.interruptions().stream()
+                .sorted(Interruption.BY_LENGTH.reversed())
+                .toList();
         Set<Key> backends = gaps.stream().map(Interruption::backend).collect(Collectors.toSet());
         List<Plan.WorkloadChange> down = plan.workloads().stream()
                 .filter(change -> change.goesDown() && !backends.contains(change.object()))
@@ -105,7 +112,8 @@ final class GlanceHtml {
                 Words.subject(gap.service()) + " has no endpoint " + gap.length(),
                 FindingHtml.id(gap.explanation("").finding()))));
         down.forEach(change -> lines.add(new Line(
-                Words.subject(change.object()) + (change.ready() == 0 ? " is left with no ready pod" : " has no ready pod for a time"),
+                Words.subject(change.object())
+                        + (change.ready() == 0 ? " is left with no ready pod" : " has no ready pod for a time"),
                 ReportHtml.id(PlanWording.WORKLOADS))));
         if (lines.isEmpty()) {
             none("Goes dark", Kinds.SERVICE);
@@ -125,11 +133,20 @@ final class GlanceHtml {
 
     private void stuck() {
         List<Finding> blocked = findings(finding -> finding.isBlocked() && finding.code() != Code.DATA_DELETED);
-        List<Finding> unknown = findings(finding -> finding.status() == Status.UNKNOWN && finding.code() != Code.DATA_DELETED);
+        List<Finding> unknown =
+                findings(finding -> finding.status() == Status.UNKNOWN && finding.code() != Code.DATA_DELETED);
         if (!blocked.isEmpty()) {
-            box("blocked", "Gets stuck", objects(blocked), blocked.stream().map(Line::of).toList());
+            box(
+                    "blocked",
+                    "Gets stuck",
+                    objects(blocked),
+                    blocked.stream().map(Line::of).toList());
         } else if (!unknown.isEmpty()) {
-            box("unknown", "Gets stuck", objects(unknown) + " in doubt", unknown.stream().map(Line::of).toList());
+            box(
+                    "unknown",
+                    "Gets stuck",
+                    objects(unknown) + " in doubt",
+                    unknown.stream().map(Line::of).toList());
         } else {
             none("Gets stuck", Kinds.POD);
         }
@@ -155,9 +172,14 @@ final class GlanceHtml {
         List<Line> lines = plan.workloads().stream()
                 .filter(change -> change.placedCount() + change.departures().size() + change.removedInAll() > 0)
                 .sorted(Comparator.comparingInt(change -> -change.departures().size()))
-                .map(change -> new Line(change.object().path() + ": " + PlanWording.pods(change), ReportHtml.id(PlanWording.WORKLOADS)))
+                .map(change -> new Line(
+                        change.object().path() + ": " + PlanWording.pods(change), ReportHtml.id(PlanWording.WORKLOADS)))
                 .toList();
-        box(parts.isEmpty() ? "plain" : "waiting", "Moves", parts.isEmpty() ? "No pod" : String.join(", ", parts), lines);
+        box(
+                parts.isEmpty() ? "plain" : "waiting",
+                "Moves",
+                parts.isEmpty() ? "No pod" : String.join(", ", parts),
+                lines);
     }
 
     private int sum(ToIntFunction<Plan.WorkloadChange> count) {
@@ -183,9 +205,11 @@ final class GlanceHtml {
         html.open("div." + tone).element("h2", question).element("p", answer);
         if (!lines.isEmpty()) {
             html.open("ul");
-            lines.stream().limit(MOST_LINES).forEach(line -> html.open("li")
-                    .element("a", line.text(), "href", "#" + line.target(), "title", line.text())
-                    .close());
+            lines.stream()
+                    .limit(MOST_LINES)
+                    .forEach(line -> html.open("li")
+                            .element("a", line.text(), "href", "#" + line.target(), "title", line.text())
+                            .close());
             if (lines.size() > MOST_LINES) {
                 html.element("li", "and " + (lines.size() - MOST_LINES) + " more");
             }

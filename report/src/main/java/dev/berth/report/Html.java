@@ -2,7 +2,6 @@ package dev.berth.report;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
 import org.owasp.encoder.Encode;
 
 /** Writes markup. Tags and attribute names come from berth's code; all text and attribute values are escaped. */
@@ -52,10 +51,6 @@ final class Html {
     Html openDetails(String element, boolean expanded) {
         return expanded ? open(element, "open", "") : open(element);
     }
-
-
-
-
 
     private void attribute(String name, String value) {
         markup.append(' ')

@@ -101,7 +101,8 @@ public final class Markdown {
         return fence + label + "\n" + body + "\n" + fence + "\n";
     }
 
-    private void table(Section whole) { Section section = whole.abridged();
+    private void table(Section whole) {
+        Section section = whole.abridged();
         if (!section.rows().isEmpty()) {
             text.append("\n#### ").append(escaped(section.title())).append("\n\n");
             row(section.header());

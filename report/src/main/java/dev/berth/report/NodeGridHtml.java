@@ -53,7 +53,10 @@ final class NodeGridHtml {
             table.openCell("td.pass").text("✓ ok").close();
         } else {
             String whose = group.nodes().size() > 1 ? group.nodes().get(0) + " " : "";
-            table.openCell("td.fail").element("b", "✗").text(" " + whose + String.join("; ", reasons)).close();
+            table.openCell("td.fail")
+                    .element("b", "✗")
+                    .text(" " + whose + String.join("; ", reasons))
+                    .close();
         }
     }
 
@@ -67,7 +70,9 @@ final class NodeGridHtml {
                     .element(
                             "p",
                             String.join(", ", others.subList(0, Math.min(MOST_NAMES, others.size())))
-                                    + (unlisted > 0 ? " and " + unlisted + " more; berth where -o yaml lists them" : ""))
+                                    + (unlisted > 0
+                                            ? " and " + unlisted + " more; berth where -o yaml lists them"
+                                            : ""))
                     .close();
         }
         return html;

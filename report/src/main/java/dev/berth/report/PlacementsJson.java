@@ -72,7 +72,13 @@ public final class PlacementsJson {
     }
 
     private static JsonObject of(NodeGroup group) {
-        return JsonObject.of("nodes", group.nodes(), "reasonsOf", group.nodes().get(0), "reasons", NodeReason.describeAll(group.reasons()));
+        return JsonObject.of(
+                "nodes",
+                group.nodes(),
+                "reasonsOf",
+                group.nodes().get(0),
+                "reasons",
+                NodeReason.describeAll(group.reasons()));
     }
 
     private static JsonObject of(Preemption.Evicts plan) {

@@ -23,9 +23,9 @@ import org.jspecify.annotations.Nullable;
 /** A plan in words, for every format that people read. */
 final class PlanWording {
     static final String WORKLOADS = "Workloads";
- static final String DELETED_VOLUMES = "Volumes that would be deleted";
+    static final String DELETED_VOLUMES = "Volumes that would be deleted";
 
- private PlanWording() {}
+    private PlanWording() {}
 
     static String action(Plan.Action action) {
         List<String> counts = new ArrayList<>();
@@ -49,12 +49,19 @@ final class PlanWording {
         workloads.sort(Comparator.comparing(PlanWording::isWhole)
                 .thenComparing(change -> pods(change).isEmpty()));
         return List.of(
-                Section.of(WORKLOADS, List.of("Name", "Ready", "Lowest ready", "Pods"), workloads, PlanWording::row, change -> change.stuck() > 0),
+                Section.of(
+                        WORKLOADS,
+                        List.of("Name", "Ready", "Lowest ready", "Pods"),
+                        workloads,
+                        PlanWording::row,
+                        change -> change.stuck() > 0),
                 Section.of("Claims", List.of("Name", "Volume"), plan.claims(), PlanWording::row),
                 Section.of(
                         DELETED_VOLUMES,
                         List.of("Name", "Size", "Claim", "Data"),
-                        plan.deletedVolumes(), PlanWording::row, Plan.DeletedVolume::losesData),
+                        plan.deletedVolumes(),
+                        PlanWording::row,
+                        Plan.DeletedVolume::losesData),
                 Section.of("Quotas", List.of("Name", "Used/limit, before -> after"), plan.quotas(), PlanWording::row));
     }
 
@@ -75,7 +82,7 @@ final class PlanWording {
     }
 
     /** Empty if nothing happens to them. */
- static String pods(Plan.WorkloadChange change) {
+    static String pods(Plan.WorkloadChange change) {
         List<String> parts = new ArrayList<>();
         Map<String, Integer> placed = new TreeMap<>(change.placed());
         change.moved()
@@ -93,7 +100,8 @@ final class PlanWording {
             }
         }
         if (change.removed() > 0) {
-            parts.add(change.removed() + " removed"); }
+            parts.add(change.removed() + " removed");
+        }
         change.removedIdle().forEach((phase, count) -> parts.add(count + " " + phase + " removed"));
         int gained = change.ready() - change.readiness().get(0).pods();
         if (parts.isEmpty() && gained > 0) {

@@ -1,11 +1,11 @@
 package dev.berth.report;
 
-import java.util.Objects;
-import dev.berth.engine.framework.finding.Words;
-import java.util.Comparator;
-import java.time.Duration;
 import dev.berth.engine.analysis.Plan;
+import dev.berth.engine.framework.finding.Words;
+import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 
 /** A chart of each workload's ready pods during a plan. */
 final class ReadinessHtml {
@@ -31,11 +31,14 @@ final class ReadinessHtml {
             return;
         }
         html.open("section.charts").element("h2", TITLE);
-        TableHtml.writePaged(html, "table", TITLE, List.of("Workload", "Ready pods"), changing, CHARTS_AT_FIRST, (table, change) -> {
-            table.openName().text(Words.namedInFull(change.object())).close();
-            chart(table.openCell("td." + tone(change)), change).close();
-        });
-        html.element("p.note", "The dashed line is the number wanted. Time is simulated and not to scale: a pod starts at once, so a real rollout takes longer.")
+        TableHtml.writePaged(
+                html, "table", TITLE, List.of("Workload", "Ready pods"), changing, CHARTS_AT_FIRST, (table, change) -> {
+                    table.openName().text(Words.namedInFull(change.object())).close();
+                    chart(table.openCell("td." + tone(change)), change).close();
+                });
+        html.element(
+                        "p.note",
+                        "The dashed line is the number wanted. Time is simulated and not to scale: a pod starts at once, so a real rollout takes longer.")
                 .close();
     }
 
@@ -57,10 +60,14 @@ final class ReadinessHtml {
     private static Html chart(Html html, Plan.WorkloadChange change) {
         List<Plan.Readiness> steps = change.readiness();
         int wanted = Objects.requireNonNullElse(change.wanted(), 0);
-        int top = Math.max(wanted, steps.stream().mapToInt(Plan.Readiness::pods).max().orElseThrow());
+        int top = Math.max(
+                wanted, steps.stream().mapToInt(Plan.Readiness::pods).max().orElseThrow());
         StringBuilder line = new StringBuilder("M0 " + y(steps.get(0).pods(), top));
         for (int i = 1; i < steps.size(); i++) {
-            line.append('H').append(x(steps, i)).append('V').append(y(steps.get(i).pods(), top));
+            line.append('H')
+                    .append(x(steps, i))
+                    .append('V')
+                    .append(y(steps.get(i).pods(), top));
         }
         line.append('H').append(SIZE);
         String words = steps.get(0).pods() + " before, " + change.lowestReady() + " at the lowest, "
@@ -80,7 +87,8 @@ final class ReadinessHtml {
         // From the right, so that the last moment always has its label.
         int free = SIZE;
         for (int i = steps.size() - 1; i > 0; i--) {
-            String elapsed = Words.duration(steps.get(i).elapsed()); if ((i == 1 || !elapsed.equals(Words.duration(steps.get(i - 1).elapsed()))) && x(steps, i) <= free) {
+            String elapsed = Words.duration(steps.get(i).elapsed());
+            if ((i == 1 || !elapsed.equals(Words.duration(steps.get(i - 1).elapsed()))) && x(steps, i) <= free) {
                 html.element("span", "+" + elapsed, "style", "left:" + x(steps, i) * 100.0 / SIZE + "%");
                 free = x(steps, i) - ROOM_FOR_A_TIME;
             }
@@ -88,14 +96,14 @@ final class ReadinessHtml {
         return html.close().close();
     }
 
-
     /** Many steps share one moment, so half of the width goes to their order, and half to the time between them. */
     private static int x(List<Plan.Readiness> steps, int step) {
         int last = steps.size() - 1;
         double byOrder = last == 1 ? 0.5 : (step - 1.0) / (last - 1);
         Duration first = steps.get(1).elapsed();
         double span = steps.get(last).elapsed().minus(first).toMillis();
-        double byTime = span == 0 ? byOrder : steps.get(step).elapsed().minus(first).toMillis() / span;
+        double byTime =
+                span == 0 ? byOrder : steps.get(step).elapsed().minus(first).toMillis() / span;
         return MARGIN + (int) Math.round((SIZE - 2 * MARGIN) * (byOrder + byTime) / 2);
     }
 

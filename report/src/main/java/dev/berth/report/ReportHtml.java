@@ -1,25 +1,25 @@
 package dev.berth.report;
 
-import java.util.Locale;
-import dev.berth.engine.analysis.Exposure;
-import java.util.Comparator;
-import dev.berth.engine.framework.finding.Status;
-import dev.berth.engine.framework.finding.Finding;
-import dev.berth.engine.framework.finding.Code;
 import dev.berth.engine.analysis.Audit;
+import dev.berth.engine.analysis.Exposure;
 import dev.berth.engine.analysis.Plan;
 import dev.berth.engine.core.json.Shipped;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Times;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.finding.AssumptionWording;
+import dev.berth.engine.framework.finding.Code;
+import dev.berth.engine.framework.finding.Finding;
 import dev.berth.engine.framework.finding.Locations;
 import dev.berth.engine.framework.finding.Report;
+import dev.berth.engine.framework.finding.Status;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -30,7 +30,7 @@ public final class ReportHtml {
     /** With more findings than this, only the worst starts open, and the others are an overview. */
     private static final int MOST_OPEN = 3;
 
- private static final int ROWS_AT_FIRST = 40;
+    private static final int ROWS_AT_FIRST = 40;
 
     private final String title;
     private final Report report;
@@ -47,7 +47,8 @@ public final class ReportHtml {
 
     /** Only an answer about something, which rests on no assumption, gets the colour of good news. */
     private static String tone(Report report) {
-        if (report.findings().stream().anyMatch(finding -> finding.code() == Code.DATA_DELETED && finding.isBlocked())) {
+        if (report.findings().stream()
+                .anyMatch(finding -> finding.code() == Code.DATA_DELETED && finding.isBlocked())) {
             return "destroyed";
         }
         return Stream.concat(
@@ -66,18 +67,18 @@ public final class ReportHtml {
 
     /** The page shows the quotas of the chosen {@code namespaces}, and all nodes. */
     public static String of(Report report, Locations locations, Cluster cluster, Predicate<String> namespaces) {
-        ReportHtml page = new ReportHtml("berth why", report, ReportText.verdict(report)); page.remarks(report.notes());
+        ReportHtml page = new ReportHtml("berth why", report, ReportText.verdict(report));
+        page.remarks(report.notes());
         page.findings(locations);
         UsageHtml.write(page.body, "", cluster, namespaces);
         return page.toString();
     }
 
     public static String of(Audit audit, Locations locations, Cluster cluster, Predicate<String> namespaces) {
-        ReportHtml page = new ReportHtml(
-                "berth audit",
-                audit.report(),
-                AuditText.verdict(audit)); page.remarks(audit.report().notes());
-        page.table(AuditText.checks(audit)); ExposureHtml.write(page.body, Exposure.of(audit, cluster));
+        ReportHtml page = new ReportHtml("berth audit", audit.report(), AuditText.verdict(audit));
+        page.remarks(audit.report().notes());
+        page.table(AuditText.checks(audit));
+        ExposureHtml.write(page.body, Exposure.of(audit, cluster));
         page.findings(locations);
         UsageHtml.write(page.body, "", cluster, namespaces);
         return page.toString();
@@ -85,8 +86,7 @@ public final class ReportHtml {
 
     /** The page shows the quotas of the namespaces that the change touches. */
     public static String of(Plan plan, Locations locations) {
-        ReportHtml page =
-                new ReportHtml("berth plan", plan.report(), PlanWording.verdict(plan));
+        ReportHtml page = new ReportHtml("berth plan", plan.report(), PlanWording.verdict(plan));
         if (!plan.actions().isEmpty()) {
             GlanceHtml.write(page.body, plan);
             page.steps(plan.actions());
@@ -120,7 +120,9 @@ public final class ReportHtml {
         }
         body.open("section").element("h2", "Findings").open("div.cards");
         for (int i = 0; i < findings.size(); i++) {
-            FindingHtml.write(body, findings.get(i), i == 0 || findings.size() <= MOST_OPEN, locations, report.now()); } body.close().close();
+            FindingHtml.write(body, findings.get(i), i == 0 || findings.size() <= MOST_OPEN, locations, report.now());
+        }
+        body.close().close();
     }
 
     private void table(Section section) {
@@ -128,10 +130,15 @@ public final class ReportHtml {
             return;
         }
         body.open("section", "id", id(section.title())).element("h2", section.title());
-        TableHtml.writePaged(body, "table", section.title(), section.header(), section.rows(), ROWS_AT_FIRST, (table, row) -> {
-            table.openName().text(row.cells().get(0)).close();
-            row.cells().stream().skip(1).forEach(cell -> table.openCell(row.isTrouble() ? "td.trouble" : "td").text(cell).close());
-        });
+        TableHtml.writePaged(
+                body, "table", section.title(), section.header(), section.rows(), ROWS_AT_FIRST, (table, row) -> {
+                    table.openName().text(row.cells().get(0)).close();
+                    row.cells().stream()
+                            .skip(1)
+                            .forEach(cell -> table.openCell(row.isTrouble() ? "td.trouble" : "td")
+                                    .text(cell)
+                                    .close());
+                });
         body.close();
     }
 

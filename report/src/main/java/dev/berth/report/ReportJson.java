@@ -86,7 +86,8 @@ public final class ReportJson {
         List<JsonObject> shown = new ArrayList<>();
         for (NodeGroup group : groups) {
             JsonObject json = JsonObject.of("count", group.nodes().size())
-                    .with("names", group.nodes().stream().limit(MOST_NAMES).toList()).with("reasonsOf", group.nodes().get(0))
+                    .with("names", group.nodes().stream().limit(MOST_NAMES).toList())
+                    .with("reasonsOf", group.nodes().get(0))
                     .with(
                             "reasons",
                             NodeReason.describeAll(group.reasons()).stream()

@@ -1,10 +1,10 @@
 package dev.berth.report;
 
-import java.util.Locale;
 import java.util.ArrayList;
-import java.util.function.Predicate;
-import java.util.function.Function;
 import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** A titled table that every format for people prints. */
 record Section(String title, List<String> header, List<Row> rows) {
@@ -20,7 +20,11 @@ record Section(String title, List<String> header, List<Row> rows) {
     static <T> Section of(
             String title, List<String> header, List<T> items, Function<T, List<String>> row, Predicate<T> isTrouble) {
         return new Section(
-                title, header, items.stream().map(item -> new Row(row.apply(item), isTrouble.test(item))).toList());
+                title,
+                header,
+                items.stream()
+                        .map(item -> new Row(row.apply(item), isTrouble.test(item)))
+                        .toList());
     }
 
     /** For the terminal and Markdown, which cannot fold the rows past a few away. */

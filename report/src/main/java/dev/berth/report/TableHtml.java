@@ -1,8 +1,8 @@
 package dev.berth.report;
 
-import java.util.stream.Stream;
-import java.util.function.BiConsumer;
 import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
 /** A table that never scrolls sideways: where its columns do not fit, each row becomes a list of labelled cells. */
 final class TableHtml {
@@ -17,7 +17,12 @@ final class TableHtml {
 
     /** {@code cells} writes one item's row. */
     static <T> void write(
-            Html html, String element, String caption, List<String> headings, List<T> items, BiConsumer<TableHtml, T> cells) {
+            Html html,
+            String element,
+            String caption,
+            List<String> headings,
+            List<T> items,
+            BiConsumer<TableHtml, T> cells) {
         html.open("div.table", "style", "--columns:" + headings.size())
                 .open(element, "aria-label", caption)
                 .open("thead")
@@ -37,7 +42,13 @@ final class TableHtml {
      * takes them over to filter them, and to show them a few at a time.
      */
     static <T> void writePaged(
-            Html html, String element, String caption, List<String> headings, List<T> items, int first, BiConsumer<TableHtml, T> cells) {
+            Html html,
+            String element,
+            String caption,
+            List<String> headings,
+            List<T> items,
+            int first,
+            BiConsumer<TableHtml, T> cells) {
         html.open("div.rows");
         write(html, element, caption, headings, items.subList(0, Math.min(first, items.size())), cells);
         if (items.size() > first) {
@@ -58,6 +69,7 @@ final class TableHtml {
     Html openCell(String element, String... attributes) {
         return html.open(
                 element,
-                Stream.concat(Stream.of("data-label", headings.get(column++)), Stream.of(attributes)).toArray(String[]::new));
+                Stream.concat(Stream.of("data-label", headings.get(column++)), Stream.of(attributes))
+                        .toArray(String[]::new));
     }
 }

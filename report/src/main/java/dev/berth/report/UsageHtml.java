@@ -41,7 +41,9 @@ final class UsageHtml {
                     List.of("Node", "CPU", "Memory", "Pods"),
                     nodeRows(cluster.nodes()));
         } else if (cluster.nodes().size() > 0) {
-            html.open("section").element("p.faint", "Node use is unknown, since not every pod was read.").close();
+            html.open("section")
+                    .element("p.faint", "Node use is unknown, since not every pod was read.")
+                    .close();
         }
     }
 

@@ -1,26 +1,26 @@
 package dev.berth.engine.analysis;
 
-import dev.berth.engine.framework.finding.Code;
-import dev.berth.engine.framework.finding.Status;
-import java.util.Objects;
+import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.Node;
-import java.util.ArrayList;
-import dev.berth.engine.framework.finding.Obstacle;
-import java.util.Comparator;
-import java.util.stream.Stream;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
-import java.util.TreeSet;
-import java.util.EnumMap;
-import java.util.Set;
 import dev.berth.engine.core.model.Pod;
-import dev.berth.engine.framework.finding.Finding;
-import java.util.Map;
 import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.framework.finding.Code;
+import dev.berth.engine.framework.finding.Finding;
+import dev.berth.engine.framework.finding.Obstacle;
+import dev.berth.engine.framework.finding.Status;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.SortedMap;
-import dev.berth.engine.core.model.Key;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Where a workload's pods are, and what an audit found of losing each of those places.
@@ -42,7 +42,7 @@ public record Exposure(Key object, SortedMap<String, Zone> zones) {
 
     public record Place(String name, int pods, Outcome outcome, boolean holdsDrain) {}
 
-    /** @param nodes those that hold its pods or that it cannot lose, worst first */
+    /** A zone, and those of its nodes that hold the workload's pods or that it cannot lose, worst first. */
     public record Zone(Place whole, List<Place> nodes) {}
 
     /** Of each workload that has a pod on a node, worst first. Only a drawing needs it, so an audit does not make it. */
@@ -87,7 +87,9 @@ public record Exposure(Key object, SortedMap<String, Zone> zones) {
             this.checks = checks;
             this.top = top;
             this.findings = findings;
-            this.pods = Replicas.pods(cluster, top).stream().filter(pod -> pod.isActive() && pod.hasNode()).toList();
+            this.pods = Replicas.pods(cluster, top).stream()
+                    .filter(pod -> pod.isActive() && pod.hasNode())
+                    .toList();
             this.isDoubted = !cluster.coverage().knowsAllPods()
                     || pods.stream().limit(1).anyMatch(pod -> !Scope.isJudged(cluster, pod))
                     || findings.stream().anyMatch(finding -> finding.faces(Obstacle.Assumed.class));

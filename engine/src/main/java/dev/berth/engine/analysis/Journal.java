@@ -1,6 +1,5 @@
 package dev.berth.engine.analysis;
 
-import java.time.Duration;
 import dev.berth.engine.analysis.Plan.Departure;
 import dev.berth.engine.core.model.Condition;
 import dev.berth.engine.core.model.Key;
@@ -19,6 +18,7 @@ import dev.berth.engine.framework.scheduler.PodShape;
 import dev.berth.engine.framework.scheduler.Scheduler;
 import dev.berth.engine.framework.simulation.Reclaimer;
 import dev.berth.engine.framework.workload.Owners;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -41,6 +41,7 @@ final class Journal implements Consumer<Change> {
     private final Map<String, Key> topByOwnerUid = new HashMap<>();
     private final Map<Key, PersistentVolumeClaim> claims = new TreeMap<>();
     private final Map<Key, Plan.DeletedVolume> deletedVolumes = new TreeMap<>();
+
     private final Set<Key> quotas = new TreeSet<>();
     private final Map<PodShape, Arrival> placed = new LinkedHashMap<>();
     private @Nullable Cluster atFirstPlacement;
@@ -50,7 +51,7 @@ final class Journal implements Consumer<Change> {
     private static final class Story {
         private final List<Pod> arrivals = new ArrayList<>();
         private final Map<String, Pod> leavers = new LinkedHashMap<>();
-        private final Map<String, String> idlePhases = new HashMap<>();
+        private final SortedMap<String, Integer> removedIdle = new TreeMap<>();
         private final List<Plan.Readiness> readiness = new ArrayList<>(List.of(new Plan.Readiness(Duration.ZERO, 0)));
 
         /** Pods that come, or go, at one moment are one step. */
@@ -108,27 +109,29 @@ final class Journal implements Consumer<Change> {
             return;
         }
         Story story = story(pod);
-        int gained = (Replicas.serves(change.after()) ? 1 : 0) - (Replicas.serves(change.before()) ? 1 : 0);
+        Pod earlier = change.before() instanceof Pod was ? was : null;
+        int gained = (Replicas.serves(change.after()) ? 1 : 0) - (Replicas.serves(earlier) ? 1 : 0);
         if (gained != 0) {
             story.gain(gained, Duration.between(before.now(), current.get().now()));
         }
-        if (pod.hasNode() && !(change.before() instanceof Pod earlier && earlier.hasNode())) {
+        if (pod.hasNode() && (earlier == null || !earlier.hasNode())) {
             story.arrivals.add(pod);
-            Pod asked = change.before() instanceof Pod waiting ? waiting : pod;
+            Pod asked = earlier == null ? pod : earlier;
             placed.merge(
                     PodShape.of(before, asked),
                     new Arrival(asked, 1),
                     (all, one) -> new Arrival(all.pod(), all.count() + 1));
             atFirstPlacement = atFirstPlacement == null ? current.get() : atFirstPlacement;
         }
-        boolean wasThere = change.before() instanceof Pod earlier && earlier.hasNode() && earlier.isActive();
-        if (wasThere && (change.isRemoval() || !pod.isActive())) {
+        if (earlier == null || earlier.isTerminating()) {
+            return;
+        }
+        boolean isDeleted = change.isRemoval() || pod.isTerminating();
+
+        if (earlier.hasNode() && earlier.isActive() && (isDeleted || !pod.isActive())) {
             story.leavers.put(pod.uid(), pod);
-        } else if (change.before() instanceof Pod earlier
-                && !earlier.isTerminating()
-                && (change.isRemoval() || pod.isTerminating())
-                && !story.leavers.containsKey(pod.uid())) {
-            story.idlePhases.put(pod.uid(), earlier.isFinished() ? earlier.phase() : "Pending");
+        } else if (isDeleted && !story.leavers.containsKey(pod.uid())) {
+            story.removedIdle.merge(earlier.isFinished() ? earlier.phase() : "Pending", 1, Integer::sum);
         }
     }
 
@@ -185,17 +188,19 @@ final class Journal implements Consumer<Change> {
         int readyBefore = Replicas.ready(before, top);
         SortedMap<String, Integer> byNode = new TreeMap<>();
         story.arrivals.forEach(pod -> byNode.merge(pod.nodeName(), 1, Integer::sum));
-        SortedMap<String, Integer> idle = new TreeMap<>();
-        story.idlePhases.values().forEach(phase -> idle.merge(phase, 1, Integer::sum));
+
         List<Departure> departures = departures(story);
         return new Plan.WorkloadChange(
                 top,
                 Replicas.wanted(before, top) == null ? null : readyBefore,
                 wanted(top, after),
-                story.readiness.stream().map(step -> new Plan.Readiness(step.elapsed(), readyBefore + step.pods())).toList(),
+                story.readiness.stream()
+                        .map(step -> new Plan.Readiness(step.elapsed(), readyBefore + step.pods()))
+                        .toList(),
                 byNode,
                 departures,
-                story.leavers.size() - departures.size(), idle);
+                story.leavers.size() - departures.size(),
+                new TreeMap<>(story.removedIdle));
     }
 
     /** An owner that berth does not play is taken to want the pods that it had, unless the change deletes it. */

@@ -1,6 +1,5 @@
 package dev.berth.engine.analysis;
 
-import java.time.Duration;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.PersistentVolume;
 import dev.berth.engine.core.model.PersistentVolumeClaim;
@@ -8,6 +7,7 @@ import dev.berth.engine.core.model.ResourceQuota;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.finding.Interruption;
 import dev.berth.engine.framework.finding.Report;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -61,9 +61,11 @@ public record Plan(
             Key object,
             @Nullable Integer readyBefore,
             @Nullable Integer wanted,
-            List<Readiness> readiness, SortedMap<String, Integer> placed,
+            List<Readiness> readiness,
+            SortedMap<String, Integer> placed,
             List<Departure> departures,
-            int removed, SortedMap<String, Integer> removedIdle) {
+            int removed,
+            SortedMap<String, Integer> removedIdle) {
         public int ready() {
             return readiness.get(readiness.size() - 1).pods();
         }
@@ -79,7 +81,8 @@ public record Plan(
         }
 
         public int removedInAll() {
-            return removed + removedIdle.values().stream().mapToInt(Integer::intValue).sum();
+            return removed
+                    + removedIdle.values().stream().mapToInt(Integer::intValue).sum();
         }
 
         /** How many of the pods that it wants are not ready. */
@@ -103,7 +106,7 @@ public record Plan(
         }
     }
 
-    /** @param elapsed simulated time since the change began, in which a pod starts at once */
+    /** The ready pods at one moment. {@code elapsed} is simulated time, in which a pod starts at once. */
     public record Readiness(Duration elapsed, int pods) {}
 
     /** A pod that is put off its node. {@code movedTo} is the node of its replacement, if it gets one. */

@@ -1,6 +1,5 @@
 package dev.berth.engine.analysis;
 
-import java.time.Instant;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
@@ -16,6 +15,7 @@ import dev.berth.engine.framework.finding.Finding;
 import dev.berth.engine.framework.finding.Interruption;
 import dev.berth.engine.framework.finding.Report;
 import dev.berth.engine.framework.simulation.Simulation;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -81,6 +81,13 @@ class DarkServicesTest {
     }
 
     @Test
+    void aPodWithNoGracePeriodLeavesItsServiceDarkToo() {
+        Cluster cluster = onA(deployment("web", 1, "terminationGracePeriodSeconds: 0"), SERVICE);
+
+        assertThat(summary(plan(cluster, new WhatIf.Drain(List.of("a"))))).contains("would have no ready endpoint");
+    }
+
+    @Test
     void aFailureTakesDownAllThatLeadsToTheService() {
         Cluster cluster = onA(
                 WEB,

@@ -102,15 +102,27 @@ class PlannerTest {
     }
 
     @Test
+    void followsPodsThatHaveNoGracePeriod() {
+        Cluster cluster =
+                real(node("a", 4, ""), deployment("web", 2, "terminationGracePeriodSeconds: 0"), node("b", 4, ""));
+        Plan.WorkloadChange web =
+                plan(cluster, new WhatIf.Drain(List.of("a"))).workloads().get(0);
+
+        assertThat(List.of(web.lowestReady(), web.ready(), web.moved().size())).containsExactly(0, 2, 2);
+    }
+
+    @Test
     void countsPendingPodsThatAreDeleted() {
         Cluster cluster = real(node("a", 4, ""), deployment("web", 6, ""));
-        Plan.WorkloadChange web = plan(cluster, new WhatIf.Scale(WEB, 3)).workloads().get(0);
+        Plan.WorkloadChange web =
+                plan(cluster, new WhatIf.Scale(WEB, 3)).workloads().get(0);
 
         assertThat(web.removed()).isEqualTo(1);
         assertThat(web.removedIdle()).isEqualTo(Map.of("Pending", 2));
     }
 
-    @Test void aRollingRestartKeepsItsReplicasReady() {
+    @Test
+    void aRollingRestartKeepsItsReplicasReady() {
         Plan.WorkloadChange web = plan(real(node("a", 4, ""), deployment("web", 2, "")), new WhatIf.Restart(WEB))
                 .workloads()
                 .get(0);

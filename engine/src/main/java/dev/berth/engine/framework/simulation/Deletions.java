@@ -32,7 +32,12 @@ final class Deletions {
         if (stored instanceof Namespace) {
             json = json.withIn("status", "phase", "Terminating");
         }
-        KubeObject result = isHeld(stored.kind(), json)
+        boolean isHeld = isHeld(stored.kind(), json);
+        if (!isHeld && stored instanceof Pod && !stored.isTerminating()) {
+            // A pod is marked first even if it has no grace period, and that is how listeners learn that it stopped.
+            transaction.put(stored, stored.kind(), json);
+        }
+        KubeObject result = isHeld
                 ? transaction.put(stored, stored.kind(), json)
                 : transaction.remove(stored.kind(), stored instanceof Pod ? json : stored.json());
         boolean orphansSilently = stored instanceof Job && options.propagation() == Deletion.Propagation.UNSTATED;
