@@ -145,12 +145,7 @@ final class InputFiles {
     }
 
     private void readFile(Path file, String inside) throws IOException {
-        Parsed inParts =
-                Files.isRegularFile(file) && Files.size(file) <= Limits.BYTES ? TextReader.readInParts(file) : null;
-        if (inParts != null) {
-            read.add(new InputFile(file.toString(), inside, inParts));
-            return;
-        }
+        
         file.getFileSystem().provider().checkAccess(file, AccessMode.READ);
         // Not Files.newInputStream, whose available() fails on the pipe that a shell's <(...) gives.
 

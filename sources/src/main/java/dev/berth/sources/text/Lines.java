@@ -1,5 +1,7 @@
 package dev.berth.sources.text;
 
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -8,7 +10,7 @@ public final class Lines {
     public static final Lines UNKNOWN = new Lines("", 0);
 
     private final String key;
-    private final int line;
+    private int line;
     private List<Lines> parts = List.of();
 
     Lines(String key, int line) {
@@ -46,6 +48,16 @@ public final class Lines {
         Lines part = new Lines(name, partLine);
         parts.add(part);
         return part;
+    }
+
+    /** For a text from which lines were taken out: moves what stands on that line or below. */
+    void moveDown(int from, int count) {
+        line += line < from ? 0 : count;
+        parts.forEach(part -> part.moveDown(from, count));
+    }
+
+    void prepend(List<Lines> items) {
+        parts = Stream.concat(items.stream(), parts.stream()).collect(Collectors.toCollection(ArrayList::new));
     }
 
     private Lines withoutParts() {

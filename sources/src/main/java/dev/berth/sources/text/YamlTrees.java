@@ -29,23 +29,23 @@ final class YamlTrees {
 
     private final TreeBuilder trees;
     private final LineBudget budget;
-    private final long mostAliased;
+    private final boolean isPart;
     private long size;
     private long aliased;
 
-    private YamlTrees(TreeBuilder trees, LineBudget budget, long mostAliased) {
+    private YamlTrees(TreeBuilder trees, LineBudget budget, boolean isPart) {
         this.trees = trees;
         this.budget = budget;
-        this.mostAliased = mostAliased;
+        this.isPart = isPart;
     }
 
     static YamlTrees ofFile(TreeBuilder trees, LineBudget budget) {
-        return new YamlTrees(trees, budget, Limits.ALIASED_VALUES);
+        return new YamlTrees(trees, budget, false);
     }
 
-    /** Takes no aliases: their anchors and their limit are the whole file's. */
+    /** Takes no anchors, since a later part may have their aliases. */
     static YamlTrees ofPart(TreeBuilder trees, LineBudget budget) {
-        return new YamlTrees(trees, budget, 0);
+        return new YamlTrees(trees, budget, true);
     }
 
     /** Empty documents are left out. */
@@ -101,6 +101,7 @@ final class YamlTrees {
             };
             NodeEvent node = (NodeEvent) event;
             if (node.getAnchor().isPresent()) {
+ if (isPart) { throw new Unreadable(lineOf(event), "an anchor in a part"); }
                 anchors.put(node.getAnchor().get().getValue(), new Anchored(value, size - sizeBefore, deepest - depth));
             }
             deepest = Math.max(deepest, deepestBefore);
@@ -128,7 +129,7 @@ final class YamlTrees {
             size += anchored.size;
             aliased += anchored.size;
             deepest = Math.max(deepest, depth + anchored.height);
-            if (aliased > mostAliased) {
+            if (aliased > Limits.ALIASED_VALUES) {
                 throw new Unreadable.OverLimit(
                         lineOf(alias),
                         "aliases expand to more than " + Limits.ALIASED_VALUES + " values, which is berth's limit");

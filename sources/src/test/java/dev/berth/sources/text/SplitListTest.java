@@ -1,5 +1,7 @@
 package dev.berth.sources.text;
 
+import java.util.Arrays;
+import java.nio.charset.StandardCharsets;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayInputStream;
@@ -15,9 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-class SplitFileTest {
-    @TempDir
-    Path folder;
+class SplitListTest {
 
     private static String items(String item, String between) {
         return IntStream.range(0, 40).mapToObj(i -> item.replace("@", "é" + i)).collect(Collectors.joining(between));
@@ -51,80 +51,61 @@ class SplitFileTest {
                 "{\"items\": [\n" + items("{\"a\":\"@\"}", ",\n"),
                 yaml("- apiVersion: *v\n").replaceFirst("\\*v", "&v v1"),
                 yaml("- apiVersion: &v @\n  kind: *v\n"),
+ yaml("- apiVersion: @\n").replace("é10\n", "&v ten\n").replace("é39\n", "*v\n"),
+ yaml("- apiVersion: @\n").replace("é30\n", "a: b\n"),
                 yaml("- apiVersion: @\n").replace("é20\n", "é20\n---\n"),
                 yaml("- apiVersion: @\n").replace("é20\n", "é20\nitems:\n"),
                 yaml("- apiVersion: @\n") + "---\n" + yaml("- apiVersion: @\n"),
                 yaml("- apiVersion: @\n") + "apiVersion: v1\nkind: Pod\nmetadata: {name: appended}\n");
     }
 
+    /** Checks that the parts give what one piece does, and says how many items were left to be read in one piece. */
+    private static int leftUncut(String text, int partSize) throws IOException {
+        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+        Parsed whole = new TextReader().inOnePiece(new ByteArrayInputStream(bytes));
+        StringBuilder uncut = new StringBuilder();
+        Parsed split = SplitList.read(Arrays.copyOf(bytes, 70), new ByteArrayInputStream(bytes, 70, bytes.length), partSize, rest -> {
+            byte[] left = rest.readAllBytes();
+            uncut.append(new String(left, StandardCharsets.UTF_8));
+            return new TextReader().inOnePiece(new ByteArrayInputStream(left));
+        });
+        assertThat(split.problems()).as("parts of %d", partSize).isEqualTo(whole.problems());
+        assertThat(split.documents().stream().map(SplitListTest::withLines).toList())
+                .as("parts of %d", partSize)
+                .isEqualTo(whole.documents().stream().map(SplitListTest::withLines).toList());
+        return (int) uncut.chars().filter(c -> c == 'é').count();
+    }
+
+    private static List<?> withLines(Document list) {
+        List<Integer> itemLines = IntStream.range(0, 41).mapToObj(i -> list.lines().field("items").item(i).line()).toList();
+        return List.of(list.value(), list.lines().line(), list.lines().field("kind").line(), itemLines);
+    }
+
     @ParameterizedTest(name = "{index}")
     @MethodSource("kubectlsLayouts")
-    void givesWhatOnePieceGives(String text) throws IOException {
-        Path file = Files.writeString(folder.resolve("dump"), text);
-        Document whole = new TextReader()
-                .read(new ByteArrayInputStream(Files.readAllBytes(file)))
-                .documents()
-                .get(0);
-        for (int parts = 1; parts <= 7; parts++) {
-            assertThat(SplitFile.read(file, parts).documents()).singleElement().satisfies(joined -> {
-                assertThat(joined.value()).isEqualTo(whole.value());
-                assertThat(itemLines(joined)).isEqualTo(itemLines(whole));
-            });
+    void readsNearlyAllOfAListInParts(String text) throws IOException {
+        for (int size = 8; size < 120; size += 13) {
+            assertThat(leftUncut(text, size)).isLessThan(12);
         }
     }
 
-    private static List<Integer> itemLines(Document list) {
-        return IntStream.range(0, 40)
-                .mapToObj(i -> list.lines().field("items").item(i).line())
-                .toList();
-    }
-
-    /** Whether these are declined depends on where the cuts fall. */
     @ParameterizedTest(name = "{index}")
-    @MethodSource("lookalikes")
-    void neverMisreadsALookalike(String text) throws IOException {
-        Path file = Files.writeString(folder.resolve("dump"), text);
-        for (int parts = 1; parts <= 7; parts++) {
-            Parsed split = SplitFile.read(file, parts);
-            if (split != null) {
-                assertThat(split.documents())
-                        .extracting(Document::value)
-                        .containsExactly(TextReader.valueOf(Files.readAllBytes(file)));
-            }
-        }
-        assertThat(SplitFile.read(file, 40)).isNull();
-    }
-
-    @ParameterizedTest(name = "{index}")
-    @MethodSource("faultyOrAliased")
-    void declinesWhatItCannotCut(String text) throws IOException {
-        Path file = Files.writeString(folder.resolve("dump"), text);
-        for (int parts = 1; parts <= 7; parts++) {
-            assertThat(SplitFile.read(file, parts)).as("%d parts", parts).isNull();
+    @MethodSource({"lookalikes", "faultyOrAliased"})
+    void givesWhatOnePieceGivesWhereverTheCutsFall(String text) throws IOException {
+        for (int size = 8; size < 400; size += 23) {
+            leftUncut(text, size);
         }
     }
 
     @Test
     void neverCutsAQuotedTextThatSeemsToHoldAnItem() throws IOException {
         int declined = 0;
-        for (int at = 0; at < 39; at++) {
+        for (int at = 0; at < 20; at++) {
             String text = yaml("- apiVersion: @\n")
                     .replace("é" + at + "\n", "'é" + at + "\n")
                     .replace("é" + (at + 1) + "\n", "é" + (at + 1) + "'\n");
-            Path file = Files.writeString(folder.resolve("dump"), text);
-            for (int parts = 1; parts <= 3; parts++) {
-                Parsed split = SplitFile.read(file, parts);
-                if (split == null) {
-                    declined++;
-                } else {
-                    assertThat(split.documents())
-                            .extracting(Document::value)
-                            .containsExactly(TextReader.valueOf(Files.readAllBytes(file)));
-                }
-            }
+            declined += leftUncut(text, 70) > 15 ? 1 : 0;
         }
-        assertThat(declined)
-                .as("some are cut inside the quotes, and some are not")
-                .isBetween(1, 39 * 3 - 1);
+        assertThat(declined).as("some are cut inside the quotes, and some are not").isBetween(1, 19);
     }
 }
