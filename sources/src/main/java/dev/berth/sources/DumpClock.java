@@ -9,7 +9,6 @@ import dev.berth.engine.core.model.Times;
 import dev.berth.engine.plugins.controlplane.Lease;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 
 /** A dump that records no time was taken, as far as anyone can tell, when the last thing in it happened. */
 final class DumpClock {
@@ -25,16 +24,12 @@ final class DumpClock {
     private Instant newest = Instant.EPOCH;
     private String newestText = "";
 
-    private DumpClock() {}
-
-    /** Empty if the objects show no time at all. */
-    static Optional<Instant> newest(List<KubeObject> objects) {
-        DumpClock clock = new DumpClock();
-        objects.forEach(clock::see);
-        return clock.newest.equals(Instant.EPOCH) ? Optional.empty() : Optional.of(clock.newest);
+    /** The epoch if the objects showed no time at all. */
+    Instant newest() {
+        return newest;
     }
 
-    private void see(KubeObject object) {
+    void see(KubeObject object) {
         JsonObject metadata = object.metadata();
         see(metadata.string("creationTimestamp"));
         seeEach(metadata.array("managedFields"), List.of("time"));

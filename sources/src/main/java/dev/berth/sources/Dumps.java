@@ -1,6 +1,5 @@
 package dev.berth.sources;
 
-import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
@@ -14,10 +13,8 @@ import dev.berth.engine.framework.simulation.Simulation;
 import dev.berth.engine.plugins.Standard;
 import java.io.InputStream;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Supplier;
@@ -53,44 +50,38 @@ public final class Dumps {
         Contents contents = new Contents(controlPlane, true);
         paths.forEach(path -> contents.read(path, stdin));
         contents.controlPlane = controlPlane.running(contents.reportedVersion());
-        contents.entries.replaceAll(Dumps::converted);
+        Workers workers = Cores.forObjects(contents.entries.size());
+        DumpSurvey survey = new DumpSurvey(contents, workers);
         check(contents, paths);
-        Scopes scopes = new Scopes(contents, "default", List.of());
-        FileLocations locations = new FileLocations();
-        List<KubeObject> objects = new ArrayList<>(contents.entries.size());
-        for (Entry entry : contents.entries) {
-            KubeObject object = scopes.view(entry.json());
-            objects.add(object);
-            locations.add(object.key(), entry);
-        }
-        Workers workers = Cores.forObjects(objects.size());
+        List<KubeObject> objects = survey.objects();
+        Supplier<FileLocations> locations = workers.start(() -> {
+            FileLocations all = new FileLocations();
+            for (int i = 0; i < objects.size(); i++) {
+                all.add(objects.get(i).key(), contents.entries.get(i));
+            }
+            return all;
+        });
         Instant recorded = Stream.of(asOf, Snapshot.timeOf(contents.snapshots), contents.savedAt)
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(null);
-        Supplier<Optional<Instant>> now =
-                workers.start(() -> recorded != null ? Optional.of(recorded) : DumpClock.newest(objects));
+        Instant now = recorded != null ? recorded : survey.newestTime();
         Cluster cluster = Cluster.of(contents.controlPlane, objects, workers);
         noteRepeats(objects, cluster, contents.remarks);
-        cluster = cluster.at(now.get().orElse(DumpClock.UNDATED));
-        if (recorded == null && now.get().isPresent()) {
+        cluster = cluster.at(Objects.requireNonNullElse(now, DumpClock.UNDATED));
+        if (recorded == null && now != null) {
             contents.remarks.note(
                     "The dump does not say when it was taken, so berth guesses " + Times.format(cluster.now())
                             + ", the latest time in it. Anything may have waited longer; --now TIME sets the clock.");
         }
-        cluster = cluster.withCoverage(new PartialDump(cluster, contents).coverage())
+        cluster = cluster.withCoverage(new PartialDump(cluster, contents, survey).coverage())
                 .recognized();
         cluster = HandWritten.complete(Implied.addTo(cluster, objects), objects);
-        return new LoadedCluster(Unapplied.play(cluster, objects), locations, null);
-    }
-
-    private static Entry converted(Entry entry) {
-        JsonObject json = RemovedApis.converted(entry.json());
-        return json.equals(entry.json()) ? entry : entry.with(json);
+        return new LoadedCluster(Unapplied.play(cluster, objects), locations.get(), null);
     }
 
     private static void check(Contents contents, List<String> paths) {
-        new ObjectCheck(contents).ofDump(contents.entries);
+
         contents.snapshots.forEach(header -> Snapshot.check(header, contents.remarks));
         if (contents.entries.isEmpty() && contents.remarks.errorCount() == 0) {
             contents.remarks.error(

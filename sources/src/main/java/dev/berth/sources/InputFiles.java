@@ -1,8 +1,6 @@
 package dev.berth.sources;
 
 import dev.berth.engine.framework.finding.Location;
-import dev.berth.sources.text.Limits;
-import dev.berth.sources.text.Parsed;
 import dev.berth.sources.text.TextReader;
 import java.io.BufferedInputStream;
 import java.io.FileInputStream;
@@ -145,7 +143,7 @@ final class InputFiles {
     }
 
     private void readFile(Path file, String inside) throws IOException {
-        
+
         file.getFileSystem().provider().checkAccess(file, AccessMode.READ);
         // Not Files.newInputStream, whose available() fails on the pipe that a shell's <(...) gives.
 

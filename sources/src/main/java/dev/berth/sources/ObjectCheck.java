@@ -15,12 +15,9 @@ import dev.berth.engine.core.schema.Schema;
 import dev.berth.engine.core.schema.SchemaCheck;
 import dev.berth.engine.core.schema.Spelling;
 import dev.berth.engine.core.state.ControlPlane;
-import dev.berth.engine.core.state.Workers;
 import dev.berth.engine.framework.finding.Words;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
-import java.util.function.Supplier;
 
 /** Finds what is wrong inside an object: its type, its fields and their values. */
 final class ObjectCheck {
@@ -51,25 +48,11 @@ final class ObjectCheck {
         }
     }
 
-    /** Checks every object of a dump, on all cores if there are many. */
-    void ofDump(List<Entry> entries) {
-        Workers workers = Cores.forObjects(entries.size());
-        List<JsonObject> objects = entries.stream().map(Entry::json).toList();
-        int share = objects.size() / workers.count() + 1;
-        List<Supplier<List<List<Mismatch>>>> parts = new ArrayList<>();
-        for (int from = 0; from < objects.size(); from += share) {
-            List<JsonObject> part = objects.subList(from, Math.min(from + share, objects.size()));
-            parts.add(workers.start(() -> SchemaCheck.ofEach(part)));
-        }
-        Iterator<Entry> inOrder = entries.iterator();
-        parts.forEach(part -> part.get().forEach(mismatches -> ofDumped(inOrder.next(), mismatches)));
-    }
-
     /**
      * A dump may come from another version of Kubernetes. So an unknown field is an error if a person wrote the object
      * and it looks like a slip, a note if only one of those holds, and nothing otherwise.
      */
-    private void ofDumped(Entry entry, List<Mismatch> mismatches) {
+    void ofDumped(Entry entry, List<Mismatch> mismatches) {
         boolean stored = entry.wasStored();
         if (stored ? mismatches.isEmpty() || !isModelled(entry.json()) : !hasServedType(entry)) {
             return;

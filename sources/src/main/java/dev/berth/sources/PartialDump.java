@@ -20,7 +20,10 @@ final class PartialDump {
     private final Cluster dump;
     private final Contents contents;
 
-    PartialDump(Cluster dump, Contents contents) {
+    private final DumpSurvey survey;
+
+    PartialDump(Cluster dump, Contents contents, DumpSurvey survey) {
+        this.survey = survey;
         this.dump = dump;
         this.contents = contents;
     }
@@ -56,7 +59,7 @@ final class PartialDump {
 
     private Coverage inferred() {
         Coverage coverage = Coverage.COMPLETE.withNamespaces(namespaces()).withVersion(contents.reportedVersion());
-        for (Kind<?> kind : Proofs.in(dump, isThorough())) {
+        for (Kind<?> kind : survey.provenKinds(isThorough())) {
             if (!has(kind)) {
                 coverage = coverage.withUnknown(kind, Gap.NOT_DUMPED);
             }

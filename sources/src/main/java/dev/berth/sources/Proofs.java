@@ -12,10 +12,10 @@ import dev.berth.engine.core.model.PersistentVolumeClaim;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.PodSpec;
 import dev.berth.engine.core.model.Workload;
-import dev.berth.engine.core.state.Cluster;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The kinds that a dump's own objects show to exist in its cluster. */
 final class Proofs {
@@ -26,22 +26,15 @@ final class Proofs {
     private final Set<Kind<?>> certain = new HashSet<>();
     private final Set<Kind<?>> likely = new HashSet<>();
 
-    private Proofs() {}
-
     /**
      * @param thorough whether the dump was evidently meant to be whole. If not, a kind also counts when the dump only
      *     shows that it existed once, since it was far more likely left out than deleted.
      */
-    static Set<Kind<?>> in(Cluster dump, boolean thorough) {
-        Proofs proofs = new Proofs();
-        dump.objects().forEach(proofs::see);
-        if (!thorough) {
-            proofs.certain.addAll(proofs.likely);
-        }
-        return proofs.certain;
+    Stream<Kind<?>> kinds(boolean thorough) {
+        return thorough ? certain.stream() : Stream.concat(certain.stream(), likely.stream());
     }
 
-    private void see(KubeObject object) {
+    void see(KubeObject object) {
         OwnerReference owner = object.controller();
         if (owner != null && !object.isTerminating()) {
             certain.add(owner.key(object.namespace()).kind());
@@ -78,7 +71,7 @@ final class Proofs {
         String verdict = scheduled == null ? "" : scheduled.message();
         // The scheduler counts the nodes that it tried, and names a claim that it could not find.
         boolean tried = verdict.contains("nodes are available") && !verdict.startsWith("0/0 ");
-        add(likely, Kinds.NODE, tried || !pod.nominatedNodeName().isEmpty());
+        add(likely, Kinds.NODE, tried || (!running && !pod.nominatedNodeName().isEmpty()));
         if (!certain.contains(Kinds.CLAIM) && !pod.claimNames().isEmpty()) {
             add(
                     shown,

@@ -37,6 +37,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -48,6 +49,7 @@ public final class Auditor {
     private final Scope scope;
     private final PodSurvey pods;
     private final Trials trials;
+    private final Workers workers;
     private final Interruptions interruptions;
     private final List<Finding> findings = new ArrayList<>();
     private final List<Assumption> unread = new ArrayList<>();
@@ -56,6 +58,7 @@ public final class Auditor {
     private final List<Workload> workloads = new ArrayList<>();
 
     private Auditor(Cluster loaded, Predicate<KubeObject> selected, Workers workers) {
+        this.workers = workers;
         resting = Planner.rested(loaded, Options.DEFAULT.quiet());
         cluster = resting.cluster();
         Report today = Diagnosis.matching(cluster, object -> true, workers);
@@ -118,13 +121,14 @@ public final class Auditor {
             doubt = "the pods of other namespaces were left out";
             coverage.assumed(Kinds.POD, "").ifPresent(unread::add);
         }
+        Outages outages = new Outages(cluster, scope, trials, interruptions, resting.gains());
+        // The few trials of zones are the longest, so they run beside all the others.
+        Supplier<Check> zones = workers.start(outages::ofZones);
         progress.accept("Restarting each workload");
         checks.add(tryRestarts().doubted(doubt));
-        Outages outages = new Outages(cluster, scope, trials, interruptions, resting.gains());
         progress.accept("Losing each node");
         checks.add(outages.ofNodes().doubted(doubt));
-        progress.accept("Losing each zone");
-        checks.add(outages.ofZones().doubted(doubt));
+        int zonesAt = checks.size();
 
         if (coverage.knows(Kinds.DISRUPTION_BUDGET)) {
 
@@ -138,6 +142,8 @@ public final class Auditor {
         } else {
             cannotTry(Kinds.DISRUPTION_BUDGET, Question.DRAIN);
         }
+        progress.accept("Losing each zone");
+        checks.add(zonesAt, zones.get().doubted(doubt));
         findings.addAll(outages.findings());
         findings.addAll(interruptions.findings());
         notes.addAll(outages.notes());

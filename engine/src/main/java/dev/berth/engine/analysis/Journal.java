@@ -31,6 +31,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Listens to a simulation, and keeps what its final state does not show: who left where, and how many were ready when. */
@@ -222,21 +223,26 @@ final class Journal implements Consumer<Change> {
 
     /** A StatefulSet's replacement has the same name; any other workload's pods stand in for each other. */
     private static List<Departure> departures(Story story) {
-        List<Pod> successors = new ArrayList<>(story.arrivals);
+        Map<String, Pod> successors = new LinkedHashMap<>();
+        story.arrivals.forEach(pod -> successors.put(pod.uid(), pod));
+        Map<String, List<Pod>> namesakes = story.arrivals.stream().collect(Collectors.groupingBy(Pod::name));
         List<Departure> departures = new ArrayList<>();
         for (Pod pod : story.leavers.values()) {
-            successors.removeIf(other -> other.uid().equals(pod.uid()));
+            successors.remove(pod.uid());
             Condition disruption = pod.condition("DisruptionTarget");
             if (disruption == null || !disruption.isTrue()) {
                 continue;
             }
-            boolean isNamed = pod.labels().has("statefulset.kubernetes.io/pod-name")
-                    || successors.stream().anyMatch(other -> other.name().equals(pod.name()));
-            Pod successor = successors.stream()
-                    .filter(other -> !isNamed || other.name().equals(pod.name()))
+            Pod successor = namesakes.getOrDefault(pod.name(), List.of()).stream()
+                    .filter(other -> successors.containsKey(other.uid()))
                     .findFirst()
                     .orElse(null);
-            successors.remove(successor);
+            if (successor == null && !successors.isEmpty() && !pod.labels().has("statefulset.kubernetes.io/pod-name")) {
+                successor = successors.values().iterator().next();
+            }
+            if (successor != null) {
+                successors.remove(successor.uid());
+            }
             Departure.Why why =
                     disruption.reason().startsWith("Preemption") ? Departure.Why.PREEMPTED : Departure.Why.EVICTED;
             departures.add(new Departure(

@@ -89,7 +89,7 @@ public final class Planner {
         findings.addAll(growth(before, after));
         List<Interruption> interruptions = play.interruptions();
         interruptions.forEach(each -> findings.add(each.explanation("").finding()));
-        Ties ties = new Ties(resting, play);
+        Ties ties = new Ties(resting, play, workers);
         findings.addAll(ties.findings());
         findings.addAll(play.hiddenRollouts(now.findings()));
         findings.sort(Finding.WORST_FIRST);

@@ -4,6 +4,7 @@ import dev.berth.engine.core.model.InvalidValueException;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.core.state.Workers;
 import dev.berth.engine.framework.finding.Code;
 import dev.berth.engine.framework.finding.Explanation;
 import dev.berth.engine.framework.finding.Finding;
@@ -18,7 +19,9 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Plays a plan again with other seeds, to see whether its outcome hangs on a choice that Kubernetes makes at random. */
 final class Ties {
@@ -41,16 +44,27 @@ final class Ties {
         }
     }
 
-    Ties(Simulation resting, Play first) {
+    private record Replay(@Nullable Result result, @Nullable String failure) {
+        static Replay of(Play first, Simulation fork) {
+            try {
+                return new Replay(Result.of(first.again(fork)), null);
+            } catch (InvalidValueException notThere) {
+                return new Replay(null, notThere.getMessage());
+            }
+        }
+    }
+
+    Ties(Simulation resting, Play first, Workers workers) {
         if (cannotMatter(first)) {
             return;
         }
         results.add(Result.of(first));
-        for (int seed = 1; seed < SEEDS; seed++) {
-            try {
-                results.add(Result.of(first.again(resting.withSeed(seed))));
-            } catch (InvalidValueException notThere) {
-                notes.add("With ties broken another way, a step could not be played: " + notThere.getMessage() + ".");
+        for (Replay replay : workers.map(
+                IntStream.range(1, SEEDS).boxed().toList(), seed -> Replay.of(first, resting.withSeed(seed)))) {
+            if (replay.result() != null) {
+                results.add(replay.result());
+            } else {
+                notes.add("With ties broken another way, a step could not be played: " + replay.failure() + ".");
             }
         }
         Set<Key> objects = new TreeSet<>();

@@ -17,9 +17,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Plays an audit's steps as a plan would, each on a fork of its own, and keeps what a plan would report of them. */
@@ -46,16 +44,7 @@ final class Trials {
 
     /** The results, in the order of the subjects. */
     <S, R> List<R> ofEach(List<S> subjects, Function<S, R> trial) {
-        int count = workers.count();
-        List<Supplier<List<R>>> parts = IntStream.range(0, count)
-                .mapToObj(first ->
-                        workers.start(() -> IntStream.iterate(first, i -> i < subjects.size(), i -> i + count)
-                                .mapToObj(i -> trial.apply(subjects.get(i)))
-                                .toList()))
-                .toList();
-        return IntStream.range(0, subjects.size())
-                .mapToObj(i -> parts.get(i % count).get().get(i / count))
-                .toList();
+        return workers.map(subjects, trial);
     }
 
     /** The worst new finding of each workload that the play names or leaves short of pods. */

@@ -1,9 +1,9 @@
 package dev.berth.sources.text;
 
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The line on which a value was written, and those of its parts. It sits beside the tree, whose subtrees are shared. */
 public final class Lines {

@@ -160,7 +160,9 @@ final class SplitList {
         if (part == null
                 || count < 0
                 || items.size() > Limits.ENTRIES
-                || !((JsonObject) part.value()).with("items", List.of(own.get(count))).equals(empty.value())) {
+                || !((JsonObject) part.value())
+                        .with("items", List.of(own.get(count)))
+                        .equals(empty.value())) {
             return false;
         }
         Lines lines = part.lines().field("items");
@@ -177,7 +179,8 @@ final class SplitList {
     private Parsed joined(Parsed rest, int firstLine) {
         List<Problem> problems = new ArrayList<>();
         for (Problem problem : rest.problems()) {
-            problems.add(new Problem(problem.line() + (problem.line() < firstLine ? 0 : linesTaken), problem.message()));
+            problems.add(
+                    new Problem(problem.line() + (problem.line() < firstLine ? 0 : linesTaken), problem.message()));
         }
         List<Document> documents = new ArrayList<>(rest.documents());
         documents.forEach(document -> document.lines().moveDown(firstLine, linesTaken));

@@ -3,32 +3,29 @@ package dev.berth.sources.text;
 import dev.berth.engine.core.json.Json;
 import dev.berth.engine.core.json.TreeBuilder;
 import java.io.BufferedReader;
-import org.apache.commons.io.input.CloseShieldInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
 import java.io.StringReader;
 import java.io.StringWriter;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.CloseShieldInputStream;
 import org.apache.commons.io.input.XmlStreamReader;
-import org.jspecify.annotations.Nullable;
 
 /** Reads YAML or JSON, telling them apart by their content. Files read by one reader share their equal subtrees. */
 public final class TextReader {
     private static final int HEAD = 1 << 20;
- private static final int SHORTEST_SPLIT = 8 << 20;
- private static final int PART = 1 << 19;
+    private static final int SHORTEST_SPLIT = 8 << 20;
+    private static final int PART = 1 << 19;
     private static final Pattern JSON_START = Pattern.compile("\\s*+(\\[\\s*+)?(\\{\\s*+[\"}]|])");
     private static final Pattern CLUSTER_INFO = Pattern.compile("\\s*+\\{\\s++\"kind\": \"NodeList\"");
 
     private final TreeBuilder trees = new TreeBuilder();
     private final LineBudget budget = new LineBudget();
-
 
     /** The one value in a YAML or JSON text. Throws {@link IllegalArgumentException} with the line of a fault. */
     public static Json valueOf(byte[] text) {
@@ -66,8 +63,9 @@ public final class TextReader {
     /** Leaves the stream open. */
     public Parsed read(InputStream bytes) throws IOException {
         byte[] start = bytes.readNBytes(SHORTEST_SPLIT);
-        return start.length < SHORTEST_SPLIT ? inOnePiece(new ByteArrayInputStream(start))
-            : SplitList.read(start, CloseShieldInputStream.wrap(bytes), PART, this::inOnePiece);
+        return start.length < SHORTEST_SPLIT
+                ? inOnePiece(new ByteArrayInputStream(start))
+                : SplitList.read(start, CloseShieldInputStream.wrap(bytes), PART, this::inOnePiece);
     }
 
     Parsed inOnePiece(InputStream bytes) throws IOException {

@@ -101,7 +101,9 @@ final class YamlTrees {
             };
             NodeEvent node = (NodeEvent) event;
             if (node.getAnchor().isPresent()) {
- if (isPart) { throw new Unreadable(lineOf(event), "an anchor in a part"); }
+                if (isPart) {
+                    throw new Unreadable(lineOf(event), "an anchor in a part");
+                }
                 anchors.put(node.getAnchor().get().getValue(), new Anchored(value, size - sizeBefore, deepest - depth));
             }
             deepest = Math.max(deepest, deepestBefore);

@@ -1,19 +1,16 @@
 package dev.berth.sources.text;
 
-import java.util.Arrays;
-import java.nio.charset.StandardCharsets;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -51,8 +48,8 @@ class SplitListTest {
                 "{\"items\": [\n" + items("{\"a\":\"@\"}", ",\n"),
                 yaml("- apiVersion: *v\n").replaceFirst("\\*v", "&v v1"),
                 yaml("- apiVersion: &v @\n  kind: *v\n"),
- yaml("- apiVersion: @\n").replace("é10\n", "&v ten\n").replace("é39\n", "*v\n"),
- yaml("- apiVersion: @\n").replace("é30\n", "a: b\n"),
+                yaml("- apiVersion: @\n").replace("é10\n", "&v ten\n").replace("é39\n", "*v\n"),
+                yaml("- apiVersion: @\n").replace("é30\n", "a: b\n"),
                 yaml("- apiVersion: @\n").replace("é20\n", "é20\n---\n"),
                 yaml("- apiVersion: @\n").replace("é20\n", "é20\nitems:\n"),
                 yaml("- apiVersion: @\n") + "---\n" + yaml("- apiVersion: @\n"),
@@ -64,21 +61,26 @@ class SplitListTest {
         byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
         Parsed whole = new TextReader().inOnePiece(new ByteArrayInputStream(bytes));
         StringBuilder uncut = new StringBuilder();
-        Parsed split = SplitList.read(Arrays.copyOf(bytes, 70), new ByteArrayInputStream(bytes, 70, bytes.length), partSize, rest -> {
-            byte[] left = rest.readAllBytes();
-            uncut.append(new String(left, StandardCharsets.UTF_8));
-            return new TextReader().inOnePiece(new ByteArrayInputStream(left));
-        });
+        Parsed split = SplitList.read(
+                Arrays.copyOf(bytes, 70), new ByteArrayInputStream(bytes, 70, bytes.length), partSize, rest -> {
+                    byte[] left = rest.readAllBytes();
+                    uncut.append(new String(left, StandardCharsets.UTF_8));
+                    return new TextReader().inOnePiece(new ByteArrayInputStream(left));
+                });
         assertThat(split.problems()).as("parts of %d", partSize).isEqualTo(whole.problems());
         assertThat(split.documents().stream().map(SplitListTest::withLines).toList())
                 .as("parts of %d", partSize)
-                .isEqualTo(whole.documents().stream().map(SplitListTest::withLines).toList());
+                .isEqualTo(
+                        whole.documents().stream().map(SplitListTest::withLines).toList());
         return (int) uncut.chars().filter(c -> c == 'é').count();
     }
 
     private static List<?> withLines(Document list) {
-        List<Integer> itemLines = IntStream.range(0, 41).mapToObj(i -> list.lines().field("items").item(i).line()).toList();
-        return List.of(list.value(), list.lines().line(), list.lines().field("kind").line(), itemLines);
+        List<Integer> itemLines = IntStream.range(0, 41)
+                .mapToObj(i -> list.lines().field("items").item(i).line())
+                .toList();
+        return List.of(
+                list.value(), list.lines().line(), list.lines().field("kind").line(), itemLines);
     }
 
     @ParameterizedTest(name = "{index}")
@@ -106,6 +108,8 @@ class SplitListTest {
                     .replace("é" + (at + 1) + "\n", "é" + (at + 1) + "'\n");
             declined += leftUncut(text, 70) > 15 ? 1 : 0;
         }
-        assertThat(declined).as("some are cut inside the quotes, and some are not").isBetween(1, 19);
+        assertThat(declined)
+                .as("some are cut inside the quotes, and some are not")
+                .isBetween(1, 19);
     }
 }

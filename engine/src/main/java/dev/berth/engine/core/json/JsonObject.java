@@ -21,17 +21,30 @@ public final class JsonObject extends JsonContainer {
 
     private final String[] keys;
     private final Json[] values;
+
+    /** Has the bit of every key, and perhaps more. Most lookups are for a field that is absent, and end here. */
+    private final int keyBits;
+
     private int hash;
 
     /** Takes ownership of both arrays. The keys are sorted and distinct, and may be shared with other objects. */
-    JsonObject(String[] keys, Json[] values) {
+    JsonObject(String[] keys, Json[] values, int keyBits, int hash) {
         this.keys = keys;
         this.values = values;
+        this.keyBits = keyBits;
+        this.hash = hash;
     }
 
-    JsonObject(String[] keys, Json[] values, int hash) {
-        this(keys, values);
-        this.hash = hash;
+    private JsonObject(String[] keys, Json[] values) {
+        this(keys, values, bitsOf(keys), 0);
+    }
+
+    static int bitsOf(String[] keys) {
+        int bits = 0;
+        for (String key : keys) {
+            bits |= 1 << key.hashCode();
+        }
+        return bits;
     }
 
     boolean hasKeys(String[] shared) {
@@ -111,6 +124,9 @@ public final class JsonObject extends JsonContainer {
     /** Negative if absent. Most keys are interned, so identity finds a field and length rules out the others. */
     @SuppressWarnings("ReferenceEquality")
     private int indexOf(String key) {
+        if ((keyBits & (1 << key.hashCode())) == 0) {
+            return -1;
+        }
         if (keys.length > LONGEST_SCAN) {
             return Arrays.binarySearch(keys, key);
         }
@@ -211,7 +227,7 @@ public final class JsonObject extends JsonContainer {
         int index = indexOf(key);
         if (index < 0) {
             int at = -Arrays.binarySearch(keys, key) - 1;
-            JsonObject longer = withTailMoved(at, at + 1);
+            JsonObject longer = withTailMoved(at, at + 1, keyBits | (1 << key.hashCode()));
             longer.keys[at] = key;
             longer.values[at] = json;
             return longer;
@@ -221,13 +237,13 @@ public final class JsonObject extends JsonContainer {
         }
         Json[] changed = values.clone();
         changed[index] = json;
-        return new JsonObject(keys, changed);
+        return new JsonObject(keys, changed, keyBits, 0);
     }
 
     /** A copy whose fields from index {@code from} on start at {@code to}, which opens a gap or drops a field. */
-    private JsonObject withTailMoved(int from, int to) {
+    private JsonObject withTailMoved(int from, int to, int bits) {
         int size = size() - from + to;
-        JsonObject copy = new JsonObject(Arrays.copyOf(keys, size), Arrays.copyOf(values, size));
+        JsonObject copy = new JsonObject(Arrays.copyOf(keys, size), Arrays.copyOf(values, size), bits, 0);
         System.arraycopy(keys, from, copy.keys, to, size - to);
         System.arraycopy(values, from, copy.values, to, size - to);
         return copy;
@@ -278,7 +294,7 @@ public final class JsonObject extends JsonContainer {
 
     public JsonObject without(String key) {
         int index = indexOf(key);
-        return index < 0 ? this : withTailMoved(index + 1, index);
+        return index < 0 ? this : withTailMoved(index + 1, index, keyBits);
     }
 
     /** Rewrites the object in a field. An absent field reads as empty, and stays absent if the result is empty. */

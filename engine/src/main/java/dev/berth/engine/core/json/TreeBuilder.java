@@ -17,12 +17,14 @@ public final class TreeBuilder {
         final String[] sorted;
         final int[] places;
         final int hash;
+        final int keyBits;
 
         Shape(String[] written) {
             this.written = written;
             sorted = new TreeSet<>(Arrays.asList(written)).toArray(new String[0]);
             Arrays.setAll(sorted, i -> sorted[i].intern());
             hash = Arrays.hashCode(sorted);
+            keyBits = JsonObject.bitsOf(sorted);
             places = new int[written.length];
             for (int i = 0; i < written.length; i++) {
                 places[i] = Arrays.binarySearch(sorted, written[i]);
@@ -89,7 +91,7 @@ public final class TreeBuilder {
                 && holdsOrdered(known)) {
             return known;
         }
-        JsonObject built = new JsonObject(shape.sorted, Arrays.copyOf(ordered, count), hash);
+        JsonObject built = new JsonObject(shape.sorted, Arrays.copyOf(ordered, count), shape.keyBits, hash);
         containers[slot] = built;
         containerHashes[slot] = hash;
         return built;

@@ -11,16 +11,25 @@ public final class Node extends KubeObject {
     /** An image that the node has already pulled. */
     public record Image(List<String> names, long bytes) {}
 
+    // Several facts are gathered from all nodes whenever one of them changes.
+    private final List<Taint> taints;
+    private final boolean isCordoned;
+    private final boolean isDown;
+
     Node(JsonObject json) {
         super(Kinds.NODE, json);
+        Condition ready = condition("Ready");
+        this.taints = specJson().array("taints").derive(TAINTS);
+        this.isCordoned = specJson().bool("unschedulable");
+        this.isDown = ready != null && !ready.isTrue();
     }
 
     public List<Taint> taints() {
-        return specJson().array("taints").derive(TAINTS);
+        return taints;
     }
 
     public boolean isCordoned() {
-        return specJson().bool("unschedulable");
+        return isCordoned;
     }
 
     /** Capacity stands in where allocatable is not stated, as the API server defaults it. */
@@ -38,8 +47,7 @@ public final class Node extends KubeObject {
 
     /** Whether its kubelet has stopped reporting or reports that it is not ready. */
     public boolean isDown() {
-        Condition ready = condition("Ready");
-        return ready != null && !ready.isTrue();
+        return isDown;
     }
 
     public List<Image> images() {

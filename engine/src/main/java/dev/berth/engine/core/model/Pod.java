@@ -17,15 +17,18 @@ public final class Pod extends KubeObject {
     private final String nodeName;
     private final String phase;
 
-    /** Controllers ask it of every replica at each write. */
-    private @Nullable Boolean isReady;
+    private final boolean isReady;
+
+    // Made on first use. A race only repeats the work.
+    private @Nullable List<String> claimNames;
 
     Pod(JsonObject json) {
         super(Kinds.POD, json);
         this.spec = new PodSpec(specJson());
-        // Every index asks for these two, and each walk down a large cluster's trees misses the processor's cache.
+        // Every index asks for these, and each walk down a large cluster's trees misses the processor's cache.
         this.nodeName = spec.nodeName();
         this.phase = statusJson().string("phase", "Pending");
+        this.isReady = is("Ready");
     }
 
     public PodSpec spec() {
@@ -55,18 +58,18 @@ public final class Pod extends KubeObject {
         return phase.equals("Succeeded") || phase.equals("Failed");
     }
 
+    /** Whether it has succeeded, and no finalizer says that anyone has yet to take note. */
+    public boolean isSpent() {
+        return phase.equals("Succeeded") && metadata().array("finalizers").isEmpty();
+    }
+
     /** Whether its controller counts it as a replica. */
     public boolean isActive() {
         return !isFinished() && !isTerminating();
     }
 
     public boolean isReady() {
-        Boolean known = isReady;
-        if (known == null) {
-            known = is("Ready");
-            isReady = known;
-        }
-        return known;
+        return isReady;
     }
 
     /** The API server's copy of a static pod, which a kubelet runs from a file. */
@@ -103,14 +106,19 @@ public final class Pod extends KubeObject {
 
     /** The claims that it mounts, generic ephemeral ones included. */
     public List<String> claimNames() {
-        List<String> names = new ArrayList<>(0);
-        for (PodVolume volume : spec.volumes()) {
-            String claim = volume.claimName(name());
-            if (claim != null) {
-                names.add(claim);
+        List<String> known = claimNames;
+        if (known == null) {
+            List<String> names = new ArrayList<>(0);
+            for (PodVolume volume : spec.volumes()) {
+                String claim = volume.claimName(name());
+                if (claim != null) {
+                    names.add(claim);
+                }
             }
+            known = List.copyOf(names);
+            claimNames = known;
         }
-        return names;
+        return known;
     }
 
     /** The same pod, before it had a node. */

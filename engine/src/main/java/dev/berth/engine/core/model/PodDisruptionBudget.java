@@ -4,12 +4,13 @@ import dev.berth.engine.core.json.JsonObject;
 import org.jspecify.annotations.Nullable;
 
 /** A PodDisruptionBudget. */
-public final class PodDisruptionBudget extends KubeObject {
+public final class PodDisruptionBudget extends KubeObject implements PodSelector {
 
     PodDisruptionBudget(JsonObject json) {
         super(Kinds.DISRUPTION_BUDGET, json);
     }
 
+    @Override
     public LabelSelector selector() {
         return LabelSelector.from(specJson().objectOrNull("selector"));
     }

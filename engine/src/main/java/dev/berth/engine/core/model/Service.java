@@ -5,7 +5,7 @@ import dev.berth.engine.core.json.JsonString;
 import java.util.List;
 import java.util.function.Function;
 
-public final class Service extends KubeObject {
+public final class Service extends KubeObject implements PodSelector {
 
     private static final Function<JsonObject, LabelSelector> SELECTOR =
             json -> LabelSelector.matching(new Labels(json));
@@ -14,6 +14,7 @@ public final class Service extends KubeObject {
         super(Kinds.SERVICE, json);
     }
 
+    @Override
     public LabelSelector selector() {
         return hasSelector() ? specJson().object("selector").derive(SELECTOR) : LabelSelector.NOTHING;
     }

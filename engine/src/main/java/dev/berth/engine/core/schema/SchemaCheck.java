@@ -14,6 +14,7 @@ import dev.berth.engine.core.schema.Mismatch.Problem;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what the API server could not decode in an object: unknown fields, wrong types and malformed values. */
@@ -35,12 +36,10 @@ public final class SchemaCheck {
         soundAs = new Definition[slots];
     }
 
-    /** What {@link #of(JsonObject)} gives for each. Replicas share most of their subtrees, which are checked once. */
-    public static List<List<Mismatch>> ofEach(List<JsonObject> objects) {
+    /** As {@link #of(JsonObject)}, for one thread. Replicas share most of their subtrees, which it checks once. */
+    public static Function<JsonObject, List<Mismatch>> remembering() {
         SchemaCheck check = new SchemaCheck(REMEMBERED);
-        return objects.stream()
-                .map(object -> check.run(object, Schema.typeOf(object)))
-                .toList();
+        return object -> check.run(object, Schema.typeOf(object));
     }
 
     /** None for a kind that is not built in. */
@@ -55,26 +54,34 @@ public final class SchemaCheck {
     private List<Mismatch> run(Json value, Type type) {
         root = value instanceof JsonObject object ? object : JsonObject.EMPTY;
         found.clear();
-        visit(value, type, FieldPath.ROOT);
+        if (needsCheck(value, type)) {
+            visit(value, type, FieldPath.ROOT);
+        }
         return List.copyOf(found);
     }
 
     @SuppressWarnings(
             "ReferenceEquality") // Equal subtrees are shared, and comparing them would cost as much as the check.
-    private void visit(Json value, Type type, FieldPath path) {
-        Type.Form form = type.form();
+    private boolean needsCheck(Json value, Type type) {
+        Definition definition = type.definition();
         if (value == JsonNull.NULL
-                || form == Type.Form.ANY
-                || (form == Type.Form.STRING && value instanceof JsonString)) {
-            return;
+                || definition.form == Type.Form.ANY
+                || (definition.form == Type.Form.STRING && value instanceof JsonString)) {
+            return false;
         }
-        int slot = value.hashCode() & (sound.length - 1);
-        if (sound[slot] == value && soundAs[slot] == type.definition()) {
-            return;
-        }
+        int slot = slotOf(value);
+        return sound[slot] != value || soundAs[slot] != definition;
+    }
+
+    private int slotOf(Json value) {
+        return value.hashCode() & (sound.length - 1);
+    }
+
+    private void visit(Json value, Type type, FieldPath path) {
         int before = found.size();
         check(value, type, path);
         if (found.size() == before) {
+            int slot = slotOf(value);
             sound[slot] = value;
             soundAs[slot] = type.definition();
         }
@@ -92,7 +99,9 @@ public final class SchemaCheck {
             visitFields(object, type, path);
         } else if (value instanceof JsonArray items) {
             for (int i = 0; i < items.size(); i++) {
-                visit(items.get(i), type.element(), path.item(i));
+                if (needsCheck(items.get(i), type.element())) {
+                    visit(items.get(i), type.element(), path.item(i));
+                }
             }
         } else if (type.form() == Type.Form.QUANTITY) {
             checkQuantity(value, path);
@@ -110,7 +119,9 @@ public final class SchemaCheck {
             String key = object.keyAt(i);
             Type field = type.field(key);
             if (field != null) {
-                visit(object.valueAt(i), field, path.field(key));
+                if (needsCheck(object.valueAt(i), field)) {
+                    visit(object.valueAt(i), field, path.field(key));
+                }
             } else {
                 found.add(Mismatch.unknownField(path.field(key), FieldHints.hint(key, around)));
             }

@@ -6,10 +6,13 @@ import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.LabelSelector;
+import dev.berth.engine.core.model.Labels;
+import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.OwnerReference;
 import dev.berth.engine.core.model.PersistentVolume;
 import dev.berth.engine.core.model.PersistentVolumeClaim;
 import dev.berth.engine.core.model.Pod;
+import dev.berth.engine.core.model.PodSelector;
 import dev.berth.engine.core.model.Release;
 import dev.berth.engine.core.model.ReplicaSet;
 import dev.berth.engine.core.model.VolumeAttachment;
@@ -21,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -278,6 +282,10 @@ public final class Cluster {
         return podsOn("");
     }
 
+    public List<Node> downNodes() {
+        return resolve(Kinds.NODE, keys(Index.DOWN_NODES, true));
+    }
+
     public List<Pod> terminatingPods() {
         return resolve(Kinds.POD, keys(Index.TERMINATING_PODS, true));
     }
@@ -287,13 +295,38 @@ public final class Cluster {
         return resolve(Kinds.POD, keys(Index.PODS_BY_CLAIM, claim));
     }
 
+    /** In name order. */
     public List<Pod> podsMatching(String namespace, LabelSelector selector) {
-        List<String> names = new ArrayList<>();
-        for (PodGroup group : podGroups().matching(namespace, selector)) {
-            group.addNamesTo(names);
+        List<PodGroup> groups = podGroups().matching(namespace, selector);
+        groups.addAll(podGroups().spentMatching(namespace, selector));
+        return podsOf(groups);
+    }
+
+    /** The same without those that are {@linkplain Pod#isSpent spent}. */
+    public List<Pod> unspentPodsMatching(String namespace, LabelSelector selector) {
+        return podsOf(podGroups().matching(namespace, selector));
+    }
+
+    private static List<Pod> podsOf(List<PodGroup> groups) {
+        List<Pod> pods = new ArrayList<>();
+        groups.forEach(group -> pods.addAll(group.pods()));
+        if (groups.size() > 1) {
+            pods.sort(Comparator.comparing(Pod::name));
         }
-        names.sort(null);
-        return objects.named(Kinds.POD, namespace, names);
+        return pods;
+    }
+
+    /** Those of the kind that select a pod with these labels, in name order. */
+    public <T extends KubeObject & PodSelector> List<T> selecting(Kind<T> kind, String namespace, Labels labels) {
+        if (count(kind, namespace) == 0) {
+            return List.of();
+        }
+        Set<Key> candidates = new TreeSet<>(keys(Index.BY_SELECTED_LABEL, List.of(namespace)));
+        labels.forEach(
+                (key, value) -> candidates.addAll(keys(Index.BY_SELECTED_LABEL, List.of(namespace, key, value))));
+        List<T> found = resolve(kind, candidates);
+        found.removeIf(each -> !each.selector().matches(labels));
+        return found;
     }
 
     /** Those of the pod's claims that exist. */
@@ -312,15 +345,13 @@ public final class Cluster {
         return get(Kinds.VOLUME, claim.volumeName());
     }
 
-    /** Some matching pod that is not terminating and passes the test. It stops at the first, and so is cheap for many replicas. */
+    /** Some matching pod that is neither terminating nor spent, and passes the test. It stops at the first, and so is cheap for many replicas. */
     public @Nullable Pod findPod(String namespace, LabelSelector selector, Predicate<Pod> test) {
         for (PodGroup group : podGroups().matching(namespace, selector)) {
-            Pod found = group.isTerminating()
-                    ? null
-                    : group.first(name ->
-                            get(Kinds.POD.key(namespace, name)) instanceof Pod pod && test.test(pod) ? pod : null);
-            if (found != null) {
-                return found;
+            for (Pod pod : group.isTerminating() ? List.<Pod>of() : group.pods()) {
+                if (test.test(pod)) {
+                    return pod;
+                }
             }
         }
         return null;
@@ -349,7 +380,9 @@ public final class Cluster {
 
     /** Every provisioner that has made a volume, in no particular order. */
     public List<String> provisioners() {
-        return indexes.postings().get(Index.VOLUMES_BY_SUPPLY.number).terms().stream()
+        return indexes.postings()
+                .get(Index.VOLUMES_BY_SUPPLY.number)
+                .terms()
                 .map(term -> ((Index.Supply) term).provisioner())
                 .distinct()
                 .toList();

@@ -1,6 +1,5 @@
 package dev.berth.engine.core.state;
 
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -20,7 +19,13 @@ final class FreeRoom {
     long[] left(String resource) {
         return left.computeIfAbsent(resource, unused -> {
             long[] amounts = new long[table.size()];
-            Arrays.setAll(amounts, node -> table.left(node, table.load(node), resource));
+            long[] allocatable = table.allocatable(resource);
+            Total total = Total.of(resource);
+            for (int node = 0; node < amounts.length; node++) {
+                amounts[node] = total == null
+                        ? table.left(node, table.load(node), resource)
+                        : allocatable[node] - loads.total(total, node);
+            }
             return amounts;
         });
     }

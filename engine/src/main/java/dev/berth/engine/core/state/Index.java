@@ -6,11 +6,14 @@ import dev.berth.engine.core.model.DeviceClaimReference;
 import dev.berth.engine.core.model.Event;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.OwnerReference;
 import dev.berth.engine.core.model.PersistentVolume;
 import dev.berth.engine.core.model.PersistentVolumeClaim;
 import dev.berth.engine.core.model.Pod;
+import dev.berth.engine.core.model.PodSelector;
 import dev.berth.engine.core.model.ReplicaSet;
+import dev.berth.engine.core.model.Requirement;
 import dev.berth.engine.core.model.VolumeAttachment;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,6 +38,11 @@ public final class Index<T> {
             of(Pod.class, pod -> pod.condition(Pod.RESIZE_PENDING) != null ? true : null);
 
     static final Index<Key> PODS_BY_CLAIM = ofEach(Pod.class, Pod::claimKeys);
+
+    /** By namespace, key and value of a label that each pod of theirs has; or else by namespace alone. */
+    static final Index<List<String>> BY_SELECTED_LABEL = ofEach(PodSelector.class, Index::soughtLabels);
+
+    static final Index<Boolean> DOWN_NODES = of(Node.class, node -> node.isDown() ? true : null);
     static final Index<Key> EVENTS_BY_SUBJECT = of(Event.class, Event::subject);
     static final Index<String> ORPHANS_BY_NAMESPACE =
             of(ReplicaSet.class, set -> set.controller() == null ? set.namespace() : null);
@@ -120,5 +128,19 @@ public final class Index<T> {
                         .map(reference ->
                                 List.of(pod.namespace(), Objects.requireNonNullElse(reference.claimIn(pod), "")))
                         .toList();
+    }
+
+    private static List<List<String>> soughtLabels(PodSelector object) {
+        // In a chart's selectors the last key, app.kubernetes.io/name, is the one that tells its parts apart.
+        List<Requirement> requirements = object.selector().requirements();
+        for (int i = requirements.size() - 1; i >= 0; i--) {
+            Requirement last = requirements.get(i);
+            if (last.operator() == Requirement.Operator.IN) {
+                return last.values().stream()
+                        .map(value -> List.of(object.namespace(), last.key(), value))
+                        .toList();
+            }
+        }
+        return List.of(List.of(object.namespace()));
     }
 }

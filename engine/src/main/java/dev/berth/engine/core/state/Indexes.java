@@ -28,24 +28,19 @@ record Indexes(
         PodGroups groups,
         NodeTable nodes,
         PMap<String, FreeVolumes> freeByClass) {
-    private static final Postings<Object, Key> NO_KEYS = new Postings<>(TreePSet.<Key>empty());
 
     /** Builds each index in one go, which is several times faster than a write for each object. */
     static Indexes of(ObjectStore store, Workers workers) {
-        List<List<? extends KubeObject>> byKind = new ArrayList<>();
-        store.kinds().forEach(kind -> byKind.add(store.list(kind)));
         List<Pod> pods = store.list(Kinds.POD);
+        List<List<? extends KubeObject>> byKind = new ArrayList<>();
+        store.kinds().forEach(kind -> byKind.add(kind.equals(Kinds.POD) ? pods : store.list(kind)));
         Supplier<PodGroups> groups = workers.start(() -> PodGroups.of(pods));
         Supplier<NodeTable> nodes = workers.start(() -> NodeTable.of(store.list(Kinds.NODE), pods));
         PMap<String, FreeVolumes> free = HashTreePMap.empty();
         for (PersistentVolume volume : store.list(Kinds.VOLUME)) {
             free = shelved(free, volume, FreeVolumes::plus);
         }
-        List<Supplier<Postings<Object, Key>>> filling = Index.ALL.stream()
-                .map(index -> workers.start(() -> filled(index, byKind)))
-                .toList();
-        List<Postings<Object, Key>> postings =
-                filling.stream().map(Supplier::get).toList();
+        List<Postings<Object, Key>> postings = workers.map(Index.ALL, index -> filled(index, byKind));
         return new Indexes(postings, Nominations.of(pods), groups.get(), nodes.get(), free);
     }
 
@@ -53,7 +48,11 @@ record Indexes(
     Indexes updated(Cluster cluster, Key key, @Nullable KubeObject before, @Nullable KubeObject after) {
         List<Postings<Object, Key>> moved = new ArrayList<>(postings.size());
         for (Index<?> index : Index.ALL) {
-            moved.add(postings.get(index.number).moved(key, index.termsOf(before), index.termsOf(after)));
+            Postings<Object, Key> filed = postings.get(index.number);
+            moved.add(
+                    index.type.isInstance(before) || index.type.isInstance(after)
+                            ? filed.moved(key, index.termsOf(before), index.termsOf(after))
+                            : filed);
         }
         if (key.kind().equals(Kinds.POD)) {
             Pod was = (Pod) before;
@@ -73,19 +72,20 @@ record Indexes(
     /** The objects are in key order. */
     private static Postings<Object, Key> filled(Index<?> index, List<List<? extends KubeObject>> byKind) {
         Map<Object, List<Key>> byTerm = new HashMap<>();
-        List<KubeObject> objects = new ArrayList<>();
-        byKind.stream()
-                .filter(ofKind -> !ofKind.isEmpty() && index.type.isInstance(ofKind.get(0)))
-                .forEach(objects::addAll);
-        for (KubeObject object : objects) {
-            for (Object term : index.termsOf(object)) {
-                List<Key> found = byTerm.computeIfAbsent(term, unused -> new ArrayList<>());
-                if (found.isEmpty() || !found.get(found.size() - 1).equals(object.key())) {
-                    found.add(object.key());
+        for (List<? extends KubeObject> ofKind : byKind) {
+            if (ofKind.isEmpty() || !index.type.isInstance(ofKind.get(0))) {
+                continue;
+            }
+            for (KubeObject object : ofKind) {
+                for (Object term : index.termsOf(object)) {
+                    List<Key> found = byTerm.computeIfAbsent(term, unused -> new ArrayList<>());
+                    if (found.isEmpty() || !found.get(found.size() - 1).equals(object.key())) {
+                        found.add(object.key());
+                    }
                 }
             }
         }
-        return NO_KEYS.filled(byTerm);
+        return Postings.of(TreePSet.<Key>empty(), byTerm);
     }
 
     private NodeTable nodesAfter(Cluster cluster, @Nullable KubeObject before, @Nullable KubeObject after) {

@@ -1,40 +1,44 @@
 package dev.berth.engine.core.state;
 
+import dev.berth.engine.core.model.Pod;
 import java.util.Arrays;
-import java.util.Map;
-import java.util.Set;
+import java.util.Collection;
 
 /** How many of a group's pods each node holds, by the numbers that one set of nodes has. */
 final class NodeCounts {
-    private final NodeFacts facts;
+    private final NodeNumbering numbering;
     /** Ascending. A node that has emptied may stay, with a count of zero. */
     private final int[] nodes;
 
     private final int[] pods;
 
-    private NodeCounts(NodeFacts facts, int[] nodes, int[] pods) {
-        this.facts = facts;
+    private NodeCounts(NodeNumbering numbering, int[] nodes, int[] pods) {
+        this.numbering = numbering;
         this.nodes = nodes;
         this.pods = pods;
     }
 
-    /** The map is in the order of the nodes' names. */
-    static NodeCounts of(NodeFacts facts, Map<String, ? extends Set<String>> namesByNode) {
-        int[] nodes = new int[namesByNode.size()];
-        int[] pods = new int[nodes.length];
-        int size = 0;
-        for (Map.Entry<String, ? extends Set<String>> entry : namesByNode.entrySet()) {
-            int node = facts.indexOf(entry.getKey());
-            if (node >= 0) {
-                nodes[size] = node;
-                pods[size++] = entry.getValue().size();
-            }
+    static NodeCounts of(NodeFacts facts, Collection<Pod> group) {
+        int[] nodes = new int[group.size()];
+        int placed = 0;
+        for (Pod pod : group) {
+            nodes[placed] = pod.hasNode() ? facts.indexOf(pod.nodeName()) : -1;
+            placed += nodes[placed] < 0 ? 0 : 1;
         }
-        return new NodeCounts(facts, Arrays.copyOf(nodes, size), Arrays.copyOf(pods, size));
+        Arrays.sort(nodes, 0, placed);
+        int[] pods = new int[placed];
+        int size = 0;
+        for (int i = 0; i < placed; i++) {
+            if (size == 0 || nodes[size - 1] != nodes[i]) {
+                nodes[size++] = nodes[i];
+            }
+            pods[size - 1]++;
+        }
+        return new NodeCounts(facts.numbering, Arrays.copyOf(nodes, size), Arrays.copyOf(pods, size));
     }
 
     boolean isFor(NodeFacts current) {
-        return facts.equals(current);
+        return numbering.equals(current.numbering);
     }
 
     void tally(PodGroup.Tally tally) {
@@ -45,18 +49,18 @@ final class NodeCounts {
         }
     }
 
-    NodeCounts with(String nodeName, int count) {
-        int node = facts.indexOf(nodeName);
+    NodeCounts plus(String nodeName, int count) {
+        int node = nodeName.isEmpty() ? -1 : numbering.indexOf(nodeName);
         if (node < 0) {
             return this;
         }
         int at = Arrays.binarySearch(nodes, node);
         if (at < 0) {
-            return new NodeCounts(facts, inserted(nodes, -at - 1, node), inserted(pods, -at - 1, count));
+            return new NodeCounts(numbering, inserted(nodes, -at - 1, node), inserted(pods, -at - 1, count));
         }
         int[] changed = pods.clone();
-        changed[at] = count;
-        return new NodeCounts(facts, nodes, changed);
+        changed[at] += count;
+        return new NodeCounts(numbering, nodes, changed);
     }
 
     private static int[] inserted(int[] numbers, int at, int number) {

@@ -5,95 +5,96 @@ import dev.berth.engine.core.model.Taint;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** The nodes in name order, and what follows from them alone. Each fact is worked out on first use, on any thread. */
 final class NodeFacts {
+    private record Known(Node[] from, Object value) {}
+
     final Node[] nodes;
+    final NodeNumbering numbering;
 
-    private final Map<Function<List<Node>, ?>, Object> derived = new ConcurrentHashMap<>();
-    private final Map<String, Topology> topologies;
-    private final Map<String, long[]> allocatable;
+    private final Map<Object, Object> derived = new ConcurrentHashMap<>();
+    private final Map<String, Topology> topologies = new ConcurrentHashMap<>();
+    private final Map<String, long[]> allocatable = new ConcurrentHashMap<>();
 
-    private volatile @Nullable Map<String, Integer> numbers;
-    private int searches;
+    /** The latest value of each fact among all versions of these nodes. Most changes leave most facts true. */
+    private final Map<Object, Known> latest;
 
     NodeFacts(Node[] nodes) {
-        this(nodes, new ConcurrentHashMap<>(), new ConcurrentHashMap<>());
+        this(
+                nodes,
+                new NodeNumbering(Arrays.stream(nodes).map(Node::name).toArray(String[]::new)),
+                new ConcurrentHashMap<>());
     }
 
-    private NodeFacts(Node[] nodes, Map<String, Topology> topologies, Map<String, long[]> allocatable) {
+    private NodeFacts(Node[] nodes, NodeNumbering numbering, Map<Object, Known> latest) {
         this.nodes = nodes;
-        this.topologies = topologies;
-        this.allocatable = allocatable;
+        this.numbering = numbering;
+        this.latest = latest;
     }
 
-    /** With a new version of one node. Most changes are to taints or conditions, and leave the other facts true. */
+    /** With a new version of one node. */
     NodeFacts replaced(int at, Node node) {
         Node[] changed = nodes.clone();
         changed[at] = node;
-        NodeFacts facts = new NodeFacts(
-                changed,
-                node.labels().equals(nodes[at].labels()) ? topologies : new ConcurrentHashMap<>(),
-                node.allocatable().equals(nodes[at].allocatable()) ? allocatable : new ConcurrentHashMap<>());
-        facts.numbers = numbers;
-        return facts;
+        return new NodeFacts(changed, numbering, latest);
     }
 
     int indexOf(String name) {
-        Map<String, Integer> known = numbers;
-        if (known == null) {
-            // While nodes keep changing, each value is asked a few times only, and a search costs less than a map.
-            if (searches++ < nodes.length) {
-                return position(name);
-            }
-            known = new HashMap<>(2 * nodes.length);
-            for (int node = 0; node < nodes.length; node++) {
-                known.put(nodes[node].name(), node);
-            }
-            numbers = known;
-        }
-        return known.getOrDefault(name, -1);
-    }
-
-    /** As {@link Arrays#binarySearch}. */
-    int position(String name) {
-        return SortedArrays.search(nodes, node -> node.name().compareTo(name));
+        return numbering.indexOf(name);
     }
 
     Topology topology(String key) {
         Topology known = topologies.get(key);
-        return known != null ? known : topologies.computeIfAbsent(key, unused -> new Topology(nodes, key));
+        return known != null
+                ? known
+                : topologies.computeIfAbsent(
+                        key,
+                        unused -> shared(
+                                List.of("label", key),
+                                node -> node.labels().get(key),
+                                all -> new Topology(nodes, key)));
     }
 
     long[] allocatable(String resource) {
         long[] known = allocatable.get(resource);
         return known != null
                 ? known
-                : allocatable.computeIfAbsent(resource, unused -> {
-                    long[] amounts = new long[nodes.length];
-                    for (int node = 0; node < nodes.length; node++) {
-                        amounts[node] = Footprint.amount(
-                                resource, nodes[node].allocatable().get(resource));
-                    }
-                    return amounts;
-                });
+                : allocatable.computeIfAbsent(
+                        resource,
+                        unused -> shared(
+                                List.of("allocatable", resource),
+                                Node::allocatable,
+                                all -> all.stream()
+                                        .mapToLong(node -> Footprint.amount(
+                                                resource, node.allocatable().get(resource)))
+                                        .toArray()));
     }
 
     @SuppressWarnings("unchecked") // Each value came from its own key.
-    <T> T derive(Function<List<Node>, T> fact) {
+    <T> T derive(Function<Node, ?> reads, Function<List<Node>, T> fact) {
         Object known = derived.get(fact);
-        return (T)
-                (known != null
-                        ? known
-                        : derived.computeIfAbsent(
-                                fact, unused -> fact.apply(Collections.unmodifiableList(Arrays.asList(nodes)))));
+        return (T) (known != null ? known : derived.computeIfAbsent(fact, unused -> shared(fact, reads, fact)));
+    }
+
+    @SuppressWarnings({"unchecked", "ReferenceEquality"}) // A node that was not written is the same instance.
+    private <T> T shared(Object name, Function<Node, ?> reads, Function<List<Node>, T> fact) {
+        Known known = latest.get(name);
+        for (int node = 0; known != null && node < nodes.length; node++) {
+            if (known.from[node] != nodes[node]
+                    && !Objects.equals(reads.apply(known.from[node]), reads.apply(nodes[node]))) {
+                known = null;
+            }
+        }
+        T value = known != null ? (T) known.value : fact.apply(Collections.unmodifiableList(Arrays.asList(nodes)));
+        latest.put(name, new Known(nodes, value));
+        return value;
     }
 
     static Map<Taint, BitSet> taints(List<Node> nodes) {

@@ -62,10 +62,14 @@ public final class NodeTable {
         return facts.nodes[node];
     }
 
+    public String name(int node) {
+        return facts.numbering.names[node];
+    }
+
     public List<String> names(BitSet nodes) {
         List<String> names = new ArrayList<>(nodes.cardinality());
         for (int node = nodes.nextSetBit(0); node >= 0; node = nodes.nextSetBit(node + 1)) {
-            names.add(node(node).name());
+            names.add(name(node));
         }
         return names;
     }
@@ -147,7 +151,12 @@ public final class NodeTable {
 
     /** Works something out from the nodes once, until one of them changes. {@code fact} must be a constant. */
     public <T> T derive(Function<List<Node>, T> fact) {
-        return facts.derive(fact);
+        return derive(node -> node, fact);
+    }
+
+    /** The same, until one changes in what {@code reads} gives, which must be all that the fact looks at. */
+    public <T> T derive(Function<Node, ?> reads, Function<List<Node>, T> fact) {
+        return facts.derive(reads, fact);
     }
 
     public BitSet all() {
@@ -198,7 +207,7 @@ public final class NodeTable {
     /** The nodes with no taint that keeps such a pod away. */
     public BitSet toleratedBy(List<Toleration> tolerations) {
         BitSet found = all();
-        derive(TAINTS).forEach((taint, nodes) -> {
+        derive(Node::taints, TAINTS).forEach((taint, nodes) -> {
             if (taint.forbidsScheduling() && !taint.isToleratedBy(tolerations)) {
                 found.andNot(nodes);
             }
@@ -208,11 +217,12 @@ public final class NodeTable {
 
     /** Each taint that some node has, in the order of the nodes. */
     public Set<Taint> taints() {
-        return Collections.unmodifiableSet(derive(TAINTS).keySet());
+        return Collections.unmodifiableSet(derive(Node::taints, TAINTS).keySet());
     }
 
     public BitSet taintedWith(Taint taint) {
-        return (BitSet) derive(TAINTS).getOrDefault(taint, new BitSet()).clone();
+        return (BitSet)
+                derive(Node::taints, TAINTS).getOrDefault(taint, new BitSet()).clone();
     }
 
     public BitSet meetingAll(List<Requirement> requirements) {
@@ -255,7 +265,7 @@ public final class NodeTable {
 
     /** A new node may already be named by pods, which {@code podsOnIt} gives in key order. */
     NodeTable with(Node node, Supplier<List<Pod>> podsOnIt) {
-        int at = facts.position(node.name());
+        int at = facts.numbering.position(node.name());
         if (at >= 0) {
             return new NodeTable(facts.replaced(at, node), loads);
         }

@@ -12,7 +12,7 @@ public final class Nominations {
     static final Nominations NONE = new Nominations(HashTreePMap.empty());
     private static final NodeLoad NOBODY = NodeLoad.of(List.of());
 
-    private record Numbered(NodeFacts facts, BitSet nodes) {}
+    private record Numbered(NodeNumbering numbering, BitSet nodes) {}
 
     private final PMap<String, NodeLoad> byNode;
     private volatile @Nullable Numbered numbered;
@@ -41,13 +41,13 @@ public final class Nominations {
     /** The nodes of the table that have nominees. The bitset is shared: only read it. */
     public BitSet nodesOf(NodeTable table) {
         Numbered known = numbered;
-        if (known == null || !known.facts.equals(table.facts())) {
+        if (known == null || !known.numbering.equals(table.facts().numbering)) {
             BitSet nodes = new BitSet();
             byNode.keySet().stream()
                     .mapToInt(table::indexOf)
                     .filter(node -> node >= 0)
                     .forEach(nodes::set);
-            known = new Numbered(table.facts(), nodes);
+            known = new Numbered(table.facts().numbering, nodes);
             numbered = known;
         }
         return known.nodes;
@@ -57,14 +57,26 @@ public final class Nominations {
         Nominations rest = this;
         if (before != null && isNominee(before)) {
             String node = before.nominatedNodeName();
-            NodeLoad others = on(node).without(before.key());
-            rest = new Nominations(others.size() == 0 ? byNode.minus(node) : byNode.plus(node, others));
+            rest = with(node, on(node).without(before.key()));
         }
         if (after == null || !isNominee(after)) {
             return rest;
         }
         String node = after.nominatedNodeName();
-        return new Nominations(rest.byNode.plus(node, rest.on(node).with(Resident.of(after))));
+        return rest.with(node, rest.on(node).with(Resident.of(after)));
+    }
+
+    private Nominations with(String nodeName, NodeLoad nominees) {
+        Nominations changed =
+                new Nominations(nominees.size() == 0 ? byNode.minus(nodeName) : byNode.plus(nodeName, nominees));
+        Numbered known = numbered;
+        int node = known == null ? -1 : known.numbering.indexOf(nodeName);
+        if (known != null && node >= 0) {
+            BitSet nodes = (BitSet) known.nodes.clone();
+            nodes.set(node, nominees.size() > 0);
+            changed.numbered = new Numbered(known.numbering, nodes);
+        }
+        return changed;
     }
 
     private static boolean isNominee(Pod pod) {

@@ -5,9 +5,7 @@ import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -95,22 +93,6 @@ final class ObjectStore {
         KubeObject found = byName(key.kind(), key.namespace()).get(key.name());
         if (found != null && key.kind().equals(Kinds.POD)) {
             latest = found;
-        }
-        return found;
-    }
-
-    /** The names are sorted and all exist. Replicas stand side by side, so most are found without a search. */
-    <T extends KubeObject> List<T> named(Kind<T> kind, String namespace, List<String> names) {
-        TreePMap<String, KubeObject> all = byName(kind, namespace);
-        Iterator<KubeObject> run = Collections.emptyIterator();
-        List<T> found = new ArrayList<>(names.size());
-        for (String name : names) {
-            KubeObject next = run.hasNext() ? run.next() : null;
-            if (next == null || !next.name().equals(name)) {
-                run = all.tailMap(name, true).values().iterator();
-                next = run.next();
-            }
-            found.add(kind.cast(next));
         }
         return found;
     }

@@ -4,13 +4,13 @@ import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Affinity;
 import dev.berth.engine.core.model.Labels;
 import dev.berth.engine.core.model.Pod;
+import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.TreePMap;
-import org.pcollections.TreePSet;
 
 /** Pods that no selector or affinity term can tell apart, so that a rule asks once for all of them. */
 public final class PodGroup {
@@ -21,7 +21,8 @@ public final class PodGroup {
             JsonObject near,
             JsonObject away,
             boolean terminating,
-            boolean finished) {
+            boolean finished,
+            boolean spent) {
         static Traits of(Pod pod) {
             JsonObject affinity = pod.specJson().object("affinity");
             return new Traits(
@@ -30,7 +31,8 @@ public final class PodGroup {
                     affinity.object("podAffinity"),
                     affinity.object("podAntiAffinity"),
                     pod.isTerminating(),
-                    pod.isFinished());
+                    pod.isFinished(),
+                    pod.isSpent());
         }
 
         // Written out because a record's generated methods are linked at first use, which every run would pay for.
@@ -39,6 +41,7 @@ public final class PodGroup {
             return other instanceof Traits traits
                     && terminating == traits.terminating
                     && finished == traits.finished
+                    && spent == traits.spent
                     && namespace.equals(traits.namespace)
                     && labels.equals(traits.labels)
                     && near.equals(traits.near)
@@ -58,24 +61,20 @@ public final class PodGroup {
 
     private final Traits traits;
     private final Affinity.PodRules rules;
-    private final TreePMap<String, TreePSet<String>> namesByNode;
+    private final TreePMap<String, Pod> byName;
     // Worked out on first use, and from then on kept up by each write. A race only repeats the work.
     private volatile @Nullable NodeCounts counts;
 
-    private PodGroup(Traits traits, Affinity.PodRules rules, TreePMap<String, TreePSet<String>> namesByNode) {
+    private PodGroup(Traits traits, Affinity.PodRules rules, TreePMap<String, Pod> byName) {
         this.traits = traits;
         this.rules = rules;
-        this.namesByNode = namesByNode;
+        this.byName = byName;
     }
 
     static PodGroup of(Traits traits, List<Pod> pods) {
-        SortedMap<String, TreePSet<String>> namesByNode = new TreeMap<>();
-        for (Pod pod : pods) {
-            namesByNode.compute(
-                    pod.nodeName(),
-                    (node, names) -> (names == null ? TreePSet.<String>empty() : names).plus(pod.name()));
-        }
-        return new PodGroup(traits, pods.get(0).spec().affinity().pods(), TreePMap.fromSortedMap(namesByNode));
+        SortedMap<String, Pod> byName = new TreeMap<>();
+        pods.forEach(pod -> byName.put(pod.name(), pod));
+        return new PodGroup(traits, pods.get(0).spec().affinity().pods(), TreePMap.fromSortedMap(byName));
     }
 
     public String namespace() {
@@ -101,7 +100,7 @@ public final class PodGroup {
         }
         NodeCounts known = counts;
         if (known == null || !known.isFor(nodes.facts())) {
-            known = NodeCounts.of(nodes.facts(), namesByNode);
+            known = NodeCounts.of(nodes.facts(), pods());
             counts = known;
         }
         known.tally(tally);
@@ -112,42 +111,25 @@ public final class PodGroup {
     }
 
     boolean isEmpty() {
-        return namesByNode.isEmpty();
+        return byName.isEmpty();
     }
 
-    <T> @Nullable T first(Function<String, @Nullable T> byName) {
-        for (TreePSet<String> names : namesByNode.values()) {
-            for (String name : names) {
-                T found = byName.apply(name);
-                if (found != null) {
-                    return found;
-                }
-            }
-        }
-        return null;
+    /** In name order. */
+    Collection<Pod> pods() {
+        return byName.values();
     }
 
-    void addNamesTo(List<String> names) {
-        namesByNode.values().forEach(names::addAll);
-    }
-
-    PodGroup with(Pod pod) {
-        return withNames(pod.nodeName(), namesOn(pod.nodeName()).plus(pod.name()));
-    }
-
-    PodGroup without(Pod pod) {
-        return withNames(pod.nodeName(), namesOn(pod.nodeName()).minus(pod.name()));
-    }
-
-    private TreePSet<String> namesOn(String node) {
-        return namesByNode.getOrDefault(node, TreePSet.empty());
-    }
-
-    private PodGroup withNames(String node, TreePSet<String> names) {
-        PodGroup changed =
-                new PodGroup(traits, rules, names.isEmpty() ? namesByNode.minus(node) : namesByNode.plus(node, names));
+    /** After a write of one pod. Null stands for a pod that is not in this group. */
+    PodGroup updated(@Nullable Pod before, @Nullable Pod after) {
+        PodGroup changed = new PodGroup(
+                traits,
+                rules,
+                after == null ? byName.minus(Objects.requireNonNull(before).name()) : byName.plus(after.name(), after));
+        String from = before == null ? "" : before.nodeName();
+        String to = after == null ? "" : after.nodeName();
         NodeCounts known = counts;
-        changed.counts = known == null ? null : known.with(node, names.size());
+        changed.counts =
+                known == null || from.equals(to) ? known : known.plus(from, -1).plus(to, 1);
         return changed;
     }
 }

@@ -18,18 +18,15 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.pcollections.HashTreePMap;
 import org.pcollections.HashTreePSet;
-import org.pcollections.PMap;
 
 /** Every pod in its {@link PodGroup}, found by its labels or by the labels that its affinity terms look for. */
 public final class PodGroups {
-    static final PodGroups EMPTY = new PodGroups(HashTreePMap.empty(), new Postings<>(HashTreePSet.<Traits>empty()));
 
-    private final PMap<Traits, PodGroup> groups;
+    private final LayeredMap<Traits, PodGroup> groups;
     private final Postings<Term, Traits> index;
 
-    private PodGroups(PMap<Traits, PodGroup> groups, Postings<Term, Traits> index) {
+    private PodGroups(LayeredMap<Traits, PodGroup> groups, Postings<Term, Traits> index) {
         this.groups = groups;
         this.index = index;
     }
@@ -48,18 +45,31 @@ public final class PodGroups {
                 byTerm.computeIfAbsent(term, unused -> new ArrayList<>()).add(traits);
             }
         });
-        return new PodGroups(HashTreePMap.from(groups), EMPTY.index.filled(byTerm));
+        return new PodGroups(new LayeredMap<>(groups), Postings.of(HashTreePSet.<Traits>empty(), byTerm));
     }
 
-    /** In no particular order. */
+    /** In no particular order, and without the pods that are {@linkplain Pod#isSpent spent}. */
     public List<PodGroup> matching(String namespace, LabelSelector selector) {
+        return filedUnder(scope(namespace, false), selector);
+    }
+
+    List<PodGroup> spentMatching(String namespace, LabelSelector selector) {
+        return filedUnder(scope(namespace, true), selector);
+    }
+
+    /** A Job may leave thousands of spent pods, so those are filed apart. */
+    private static String scope(String namespace, boolean isSpent) {
+        return isSpent ? namespace + "/spent" : namespace;
+    }
+
+    private List<PodGroup> filedUnder(String scope, LabelSelector selector) {
         List<PodGroup> found = new ArrayList<>();
         if (selector.selectsNothing()) {
             return found;
         }
-        Collection<Traits> fewest = index.get(Topic.IN_NAMESPACE.of(namespace));
+        Collection<Traits> fewest = index.get(Topic.IN_NAMESPACE.of(scope));
         for (Requirement requirement : selector.requirements()) {
-            Collection<Traits> candidates = meeting(namespace, requirement);
+            Collection<Traits> candidates = fewest.size() < 2 ? null : meeting(scope, requirement);
             fewest = candidates != null && candidates.size() < fewest.size() ? candidates : fewest;
         }
         for (Traits traits : fewest) {
@@ -82,20 +92,20 @@ public final class PodGroups {
     }
 
     /** Null where the index cannot tell. */
-    private @Nullable Collection<Traits> meeting(String namespace, Requirement requirement) {
+    private @Nullable Collection<Traits> meeting(String scope, Requirement requirement) {
         if (requirement.operator() == Requirement.Operator.EXISTS) {
-            return index.get(Topic.WITH_LABEL_KEY.of(namespace, requirement.key()));
+            return index.get(Topic.WITH_LABEL_KEY.of(scope, requirement.key()));
         }
         if (requirement.operator() != Requirement.Operator.IN) {
             return null;
         }
         if (requirement.values().size() == 1) {
             return index.get(Topic.WITH_LABEL.of(
-                    namespace, requirement.key(), requirement.values().get(0)));
+                    scope, requirement.key(), requirement.values().get(0)));
         }
         Set<Traits> found = new LinkedHashSet<>();
         for (String value : requirement.values()) {
-            found.addAll(index.get(Topic.WITH_LABEL.of(namespace, requirement.key(), value)));
+            found.addAll(index.get(Topic.WITH_LABEL.of(scope, requirement.key(), value)));
         }
         return found;
     }
@@ -108,12 +118,7 @@ public final class PodGroups {
         if (before != null && after != null) {
             Traits traits = Traits.of(before);
             if (traits.equals(Traits.of(after))) {
-                return before.nodeName().equals(after.nodeName())
-                        ? this
-                        : new PodGroups(
-                                groups.plus(
-                                        traits, group(traits).without(before).with(after)),
-                                index);
+                return new PodGroups(groups.plus(traits, group(traits).updated(before, after)), index);
             }
         }
         PodGroups rest = before == null ? this : without(before);
@@ -124,14 +129,14 @@ public final class PodGroups {
         Traits traits = Traits.of(pod);
         PodGroup group = groups.get(traits);
         if (group != null) {
-            return new PodGroups(groups.plus(traits, group.with(pod)), index);
+            return new PodGroups(groups.plus(traits, group.updated(null, pod)), index);
         }
         group = PodGroup.of(traits, List.of(pod));
         return new PodGroups(groups.plus(traits, group), index.moved(traits, List.of(), termsOf(group)));
     }
 
     private PodGroups without(Pod pod) {
-        PodGroup rest = group(Traits.of(pod)).without(pod);
+        PodGroup rest = group(Traits.of(pod)).updated(pod, null);
         return rest.isEmpty()
                 ? new PodGroups(groups.minus(rest.traits()), index.moved(rest.traits(), termsOf(rest), List.of()))
                 : new PodGroups(groups.plus(rest.traits(), rest), index);
@@ -139,10 +144,11 @@ public final class PodGroups {
 
     private static List<Term> termsOf(PodGroup group) {
         List<Term> terms = new ArrayList<>();
-        terms.add(Topic.IN_NAMESPACE.of(group.namespace()));
+        String scope = scope(group.namespace(), group.traits().spent());
+        terms.add(Topic.IN_NAMESPACE.of(scope));
         group.labels().forEach((key, value) -> {
-            terms.add(Topic.WITH_LABEL.of(group.namespace(), key, value));
-            terms.add(Topic.WITH_LABEL_KEY.of(group.namespace(), key));
+            terms.add(Topic.WITH_LABEL.of(scope, key, value));
+            terms.add(Topic.WITH_LABEL_KEY.of(scope, key));
         });
         Affinity.PodRules rules = group.rules();
         for (List<PodAffinityTerm> ofOneKind :

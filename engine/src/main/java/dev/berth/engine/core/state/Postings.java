@@ -7,18 +7,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import org.pcollections.HashTreePMap;
-import org.pcollections.PMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.pcollections.PSet;
 
 /** Sets of values by term. */
 final class Postings<T, V> {
-    /** A longer list would cost each fork's first write too much. */
-    private static final int LONGEST_LIST = 200;
-
     /** A term's values as they were loaded. They become a persistent set when they first change, which most never do. */
     private static final class Loaded<V> extends AbstractSet<V> {
         private final List<V> values;
+
+        // Shared by all forks. A race only repeats the work.
+        private volatile @Nullable PSet<V> persistent;
 
         Loaded(List<V> values) {
             this.values = List.copyOf(values);
@@ -33,43 +33,46 @@ final class Postings<T, V> {
         public int size() {
             return values.size();
         }
+
+        PSet<V> persistent(PSet<V> none) {
+            PSet<V> known = persistent;
+            if (known == null) {
+                known = none.plusAll(values);
+                persistent = known;
+            }
+            return known;
+        }
     }
 
     private final PSet<V> none;
-    private final PMap<T, Set<V>> entries;
+    private final LayeredMap<T, Set<V>> entries;
 
-    /** The empty set decides the order in which a term's values come. */
-    Postings(PSet<V> none) {
-        this(none, HashTreePMap.empty());
-    }
-
-    private Postings(PSet<V> none, PMap<T, Set<V>> entries) {
+    private Postings(PSet<V> none, LayeredMap<T, Set<V>> entries) {
         this.none = none;
         this.entries = entries;
     }
 
-    /** Holds these entries in place of its own. Each list is distinct, and in the set's order. */
-    Postings<T, V> filled(Map<T, List<V>> all) {
-        Map<T, Set<V>> loaded = new HashMap<>();
-        all.forEach((term, values) ->
-                loaded.put(term, values.size() > LONGEST_LIST ? none.plusAll(values) : new Loaded<>(values)));
-        return new Postings<>(none, HashTreePMap.from(loaded));
+    /** The empty set decides the order in which a term's values come. Each list is distinct, and in that order. */
+    static <T, V> Postings<T, V> of(PSet<V> none, Map<T, List<V>> all) {
+        Map<T, Set<V>> loaded = new HashMap<>(2 * all.size());
+        all.forEach((term, values) -> loaded.put(term, new Loaded<>(values)));
+        return new Postings<>(none, new LayeredMap<>(loaded));
     }
 
     Set<V> get(T term) {
         return Objects.requireNonNullElse(entries.get(term), none);
     }
 
-    Set<T> terms() {
-        return entries.keySet();
+    Stream<T> terms() {
+        return entries.keys();
     }
 
     /** Files the value under the terms {@code after} in place of those {@code before}. */
     Postings<T, V> moved(V value, List<? extends T> before, List<? extends T> after) {
-        if (before.equals(after)) {
+        if ((before.isEmpty() && after.isEmpty()) || before.equals(after)) {
             return this;
         }
-        PMap<T, Set<V>> changed = entries;
+        LayeredMap<T, Set<V>> changed = entries;
         for (T term : before) {
             if (!after.contains(term)) {
                 PSet<V> rest = valuesOf(changed, term).minus(value);
@@ -84,8 +87,8 @@ final class Postings<T, V> {
         return new Postings<>(none, changed);
     }
 
-    private PSet<V> valuesOf(PMap<T, Set<V>> all, T term) {
+    private PSet<V> valuesOf(LayeredMap<T, Set<V>> all, T term) {
         Set<V> values = Objects.requireNonNullElse(all.get(term), none);
-        return values instanceof PSet<V> set ? set : none.plusAll(values);
+        return values instanceof Loaded<V> loaded ? loaded.persistent(none) : (PSet<V>) values;
     }
 }

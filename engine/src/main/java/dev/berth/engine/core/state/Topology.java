@@ -4,6 +4,7 @@ import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.Requirement;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,6 +64,10 @@ public final class Topology {
 
     public String value(int domain) {
         return values.get(domain);
+    }
+
+    public List<String> values() {
+        return Collections.unmodifiableList(values);
     }
 
     public BitSet nodesIn(int domain) {

@@ -20,9 +20,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Finds the root cause of everything that is stuck in a cluster. */
@@ -131,21 +129,12 @@ public final class Diagnosis {
                 && pod.claimNames().stream().anyMatch(name -> claims.contains(Kinds.CLAIM.key(pod.namespace(), name)));
     }
 
-    /** The subjects are dealt out in turn, since those that are stuck, and so take longest, often stand together. */
     private void examineAll(List<Subject> subjects, Workers workers) {
-        int count = workers.count();
-        List<Supplier<List<List<Finding>>>> parts = new ArrayList<>();
-        for (int part = 0; part < count; part++) {
-            int first = part;
-            Inquiry own = part == 0 ? inquiry : new Inquiry(cluster);
-            parts.add(workers.start(() -> IntStream.iterate(first, i -> i < subjects.size(), i -> i + count)
-                    .mapToObj(i -> SubjectDiagnosis.of(own, subjects.get(i), false))
-                    .toList()));
-        }
-        for (int i = 0; i < subjects.size(); i++) {
-            findings.addAll(parts.get(i % count).get().get(i / count));
-        }
-
+        workers.<Subject, List<Finding>>mapWith(subjects, () -> {
+                    Inquiry own = workers.count() == 1 ? inquiry : new Inquiry(cluster);
+                    return subject -> SubjectDiagnosis.of(own, subject, false);
+                })
+                .forEach(findings::addAll);
         examined += subjects.size();
     }
 

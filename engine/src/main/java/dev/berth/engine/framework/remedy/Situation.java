@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,9 @@ public record Situation(Baseline baseline, Cluster cluster, Key subject, Set<Str
             "beta.kubernetes.io/os", "kubernetes.io/os",
             "beta.kubernetes.io/arch", "kubernetes.io/arch",
             "beta.kubernetes.io/instance-type", "node.kubernetes.io/instance-type");
+
+    private static final Function<List<Node>, Set<String>> LABEL_KEYS = nodes ->
+            nodes.stream().flatMap(node -> node.labels().keys().stream()).collect(Collectors.toSet());
 
     public boolean owns(Key pod) {
         KubeObject object = cluster.get(pod);
@@ -62,8 +67,7 @@ public record Situation(Baseline baseline, Cluster cluster, Key subject, Set<Str
     /** Whether one label's key can stand for no other: it differs only by letter case, or is Kubernetes' earlier name for it. */
     public boolean isSameLabel(String given, String meant) {
         return meant.equals(RENAMED_LABELS.get(given))
-                || differsOnlyByCase(
-                        given, meant, cluster.list(Kinds.NODE).stream().flatMap(node -> node.labels().keys().stream()));
+                || differsOnlyByCase(given, meant, cluster.nodes().derive(Node::labels, LABEL_KEYS).stream());
     }
 
     /** Whether {@code meant} is the only spelling of {@code given} that is in use. */

@@ -4,11 +4,11 @@ import dev.berth.engine.core.state.NodeTable;
 import dev.berth.engine.framework.finding.NodeGroup;
 import dev.berth.engine.framework.finding.NodeReason;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** Sorts the nodes that refuse a pod into groups that fail the same checks, by how near they come to taking it. */
@@ -23,14 +23,15 @@ final class NodeGroups {
         double[] shortfalls = filters.shortfalls();
         List<Ranked> ranked = new ArrayList<>();
         for (BitSet alike : partition(filters.failures())) {
-            List<Integer> members = nearestFirst(alike, shortfalls);
-            List<NodeReason> reasons = filters.reasons(members.get(0));
-            List<String> names =
-                    members.stream().map(node -> nodes.node(node).name()).toList();
+            int[] members = nearestFirst(alike, shortfalls);
+            List<NodeReason> reasons = filters.reasons(members[0]);
+            String[] names = new String[members.length];
+            Arrays.setAll(names, i -> nodes.name(members[i]));
             int lasting = (int) reasons.stream()
                     .filter(reason -> !reason.liftedByEviction())
                     .count();
-            ranked.add(new Ranked(new NodeGroup(names, List.copyOf(reasons)), lasting, shortfalls[members.get(0)]));
+            ranked.add(
+                    new Ranked(new NodeGroup(List.of(names), List.copyOf(reasons)), lasting, shortfalls[members[0]]));
         }
         ranked.sort(Comparator.comparingInt(
                         (Ranked entry) -> entry.group().reasons().size())
@@ -40,16 +41,19 @@ final class NodeGroups {
         return ranked.stream().map(Ranked::group).toList();
     }
 
-    private static List<Integer> nearestFirst(BitSet alike, double[] shortfalls) {
-        // Thousands of nodes share a few shortfalls, so only those are sorted.
-        Map<Double, List<Integer>> byShortfall = new HashMap<>();
-        alike.stream()
-                .forEach(node -> byShortfall
-                        .computeIfAbsent(shortfalls[node], unused -> new ArrayList<>())
-                        .add(node));
-        List<Integer> members = new ArrayList<>(alike.cardinality());
-        new TreeMap<>(byShortfall).values().forEach(members::addAll);
-        return members;
+    /** Thousands of nodes share a few shortfalls, so only those are sorted. Equals stay in name order. */
+    private static int[] nearestFirst(BitSet alike, double[] shortfalls) {
+        SortedMap<Double, BitSet> byShortfall = new TreeMap<>();
+        BitSet equals = new BitSet();
+        double last = Double.NaN;
+        for (int node = alike.nextSetBit(0); node >= 0; node = alike.nextSetBit(node + 1)) {
+            if (shortfalls[node] != last) {
+                last = shortfalls[node];
+                equals = byShortfall.computeIfAbsent(last, unused -> new BitSet());
+            }
+            equals.set(node);
+        }
+        return byShortfall.values().stream().flatMapToInt(BitSet::stream).toArray();
     }
 
     private static List<BitSet> partition(List<BitSet> failures) {

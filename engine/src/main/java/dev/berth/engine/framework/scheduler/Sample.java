@@ -46,7 +46,7 @@ final class Sample {
     }
 
     private static int[] fitting(NodeTable table, Filters filters, int enough, int start) {
-        int[] order = table.derive(ZONES_IN_TURN);
+        int[] order = table.derive(node -> node.labels().get(Labels.ZONE), ZONES_IN_TURN);
         int[] found = new int[enough];
         int count = 0;
         for (int from = 0; from < order.length && count < found.length; ) {

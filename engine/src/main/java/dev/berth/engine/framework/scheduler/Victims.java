@@ -26,7 +26,6 @@ final class Victims {
     private final CycleState state;
     private final Filters filters;
     private final int priority;
-    private final Map<String, List<PodDisruptionBudget>> budgets = new HashMap<>();
 
     Victims(CycleState state, Filters filters) {
         this.state = state;
@@ -83,8 +82,8 @@ final class Victims {
         for (int i = 0; i < evictable.size(); i++) {
             Pod pod = evictable.get(i).pod();
             boolean overdraws = false;
-            for (PodDisruptionBudget budget : budgets.computeIfAbsent(
-                    pod.namespace(), namespace -> state.cluster().list(Kinds.DISRUPTION_BUDGET, namespace))) {
+            for (PodDisruptionBudget budget :
+                    state.cluster().selecting(Kinds.DISRUPTION_BUDGET, pod.namespace(), pod.labels())) {
                 if (covers(budget, pod)) {
                     overdraws |= spent.merge(budget.key(), 1, Integer::sum) > budget.disruptionsAllowed();
                 }
@@ -98,7 +97,6 @@ final class Victims {
     private static boolean covers(PodDisruptionBudget budget, Pod pod) {
         return !pod.labels().isEmpty()
                 && !budget.selector().selectsEverything()
-                && budget.selector().matches(pod.labels())
                 && !budget.statusJson().object("disruptedPods").has(pod.name());
     }
 }

@@ -30,9 +30,7 @@ public record Drain(List<Key> evicted, List<Stay> stayed, Outcome outcome) {
     }
 
     public static List<PodDisruptionBudget> budgetsOf(Cluster cluster, Pod pod) {
-        List<PodDisruptionBudget> budgets = cluster.list(Kinds.DISRUPTION_BUDGET, pod.namespace());
-        budgets.removeIf(budget -> !budget.selector().matches(pod.labels()));
-        return budgets;
+        return cluster.selecting(Kinds.DISRUPTION_BUDGET, pod.namespace(), pod.labels());
     }
 
     /** Whether the pod's budgets would refuse its eviction now. */

@@ -49,9 +49,11 @@ final class Loading {
         long newest = 0;
         for (KubeObject object : cluster.objects()) {
             String version = object.resourceVersion();
-            if (!version.isEmpty() && version.length() < 19 && version.chars().allMatch(Character::isDigit)) {
-                newest = Math.max(newest, Long.parseLong(version));
+            boolean isNumber = !version.isEmpty() && version.length() < 19;
+            for (int i = 0; isNumber && i < version.length(); i++) {
+                isNumber = Character.isDigit(version.charAt(i));
             }
+            newest = isNumber ? Math.max(newest, Long.parseLong(version)) : newest;
         }
         return newest;
     }

@@ -19,11 +19,11 @@ public final class Ages {
 
     /** When a ready pod has been so for long enough to count as available; null for a pod that is not ready. */
     public static @Nullable Instant availableAt(Pod pod, Workload workload) {
-        Condition ready = pod.condition("Ready");
-        if (ready == null || !ready.isTrue()) {
+        if (!pod.isReady()) {
             return null;
         }
-        Instant since = workload.minReadySeconds() == 0 ? null : ready.since();
+        Condition ready = workload.minReadySeconds() == 0 ? null : pod.condition("Ready");
+        Instant since = ready == null ? null : ready.since();
         return since == null ? Instant.MIN : since.plusSeconds(workload.minReadySeconds());
     }
 

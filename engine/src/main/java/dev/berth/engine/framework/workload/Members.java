@@ -17,16 +17,29 @@ public final class Members {
 
     /** For a workload that makes its pods itself. */
     public static List<Pod> selectedPods(Cluster cluster, Workload workload) {
-        List<Pod> pods = cluster.podsMatching(workload.namespace(), workload.selector());
-        pods.removeIf(pod -> !belongs(workload, pod));
-        return pods;
+        return claimable(workload, cluster.podsMatching(workload.namespace(), workload.selector()));
+    }
+
+    /** The same without those that are {@linkplain Pod#isSpent spent}. */
+    public static List<Pod> unspentPods(Cluster cluster, Workload workload) {
+        return claimable(workload, cluster.unspentPodsMatching(workload.namespace(), workload.selector()));
     }
 
     public static boolean belongs(Workload workload, KubeObject candidate) {
+        return mayClaim(workload, workload.uid(), candidate)
+                && workload.selector().matches(candidate.labels());
+    }
+
+    private static List<Pod> claimable(Workload workload, List<Pod> selected) {
+        String uid = workload.uid();
+        selected.removeIf(pod -> !mayClaim(workload, uid, pod));
+        return selected;
+    }
+
+    private static boolean mayClaim(Workload workload, String uid, KubeObject candidate) {
         OwnerReference controller = candidate.controller();
-        boolean claimable = controller == null
+        return controller == null
                 ? !candidate.isTerminating() && !workload.isTerminating()
-                : controller.uid().equals(workload.uid());
-        return claimable && workload.selector().matches(candidate.labels());
+                : controller.uid().equals(uid);
     }
 }

@@ -2,7 +2,6 @@ package dev.berth.engine.plugins.affinity;
 
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Affinity;
-import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.Labels;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.Requirement;
@@ -161,10 +160,7 @@ public record SelectorMoves(Situation situation, Template template, Node node, b
         String actual = node.labels().getOrEmpty(given.key());
         return given.values().stream()
                 .anyMatch(value -> Situation.differsOnlyByCase(
-                        value,
-                        actual,
-                        situation.cluster().list(Kinds.NODE).stream()
-                                .map(each -> each.labels().getOrEmpty(given.key()))));
+                        value, actual, situation.cluster().nodes().topology(given.key()).values().stream()));
     }
 
     private boolean isSlipFor(String key, String given, String actual) {

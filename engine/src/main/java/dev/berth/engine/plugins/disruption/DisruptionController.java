@@ -125,11 +125,9 @@ public final class DisruptionController extends NamedController implements Assum
     }
 
     private static void wake(KubeObject neighbour, Labels podLabels, WorkQueue queue) {
-        for (PodDisruptionBudget budget : queue.cluster().list(Kinds.DISRUPTION_BUDGET, neighbour.namespace())) {
-            if (budget.selector().matches(podLabels)) {
-                queue.enqueue(budget.key());
-            }
-        }
+        queue.cluster()
+                .selecting(Kinds.DISRUPTION_BUDGET, neighbour.namespace(), podLabels)
+                .forEach(budget -> queue.enqueue(budget.key()));
     }
 
     private static JsonObject allowing(JsonObject status, int allowed, String reason, String message, Instant now) {

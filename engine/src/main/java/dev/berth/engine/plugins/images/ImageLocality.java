@@ -32,7 +32,8 @@ public final class ImageLocality implements ScorePlugin {
 
     @Override
     public long[] score(CycleState state, int[] nodes) {
-        Map<String, Pulled> pulled = state.nodes().derive(PULLED);
+        Map<String, Pulled> pulled =
+                state.nodes().derive(node -> node.statusJson().array("images"), PULLED);
         if (pulled.isEmpty()) {
             return new long[] {0};
         }

@@ -1,14 +1,14 @@
 package dev.berth.engine.plugins.nodes;
 
-import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.Labels;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.state.Cluster;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /**
  * Where so many nodes are down that upstream suspects its own connection to them, and evicts nothing.
@@ -25,19 +25,17 @@ record EvictionHalts(boolean anyDown, boolean everywhere, Set<List<String>> zone
     private static final int FEWEST_DOWN = 3;
     private static final int LEAST_PERCENT_DOWN = 55;
 
+    private static final Function<List<Node>, Map<List<String>, Integer>> BY_ZONE = nodes -> nodes.stream()
+            .filter(node -> !node.labels().has(NOT_COUNTED))
+            .collect(Collectors.toMap(EvictionHalts::zoneOf, node -> 1, Integer::sum));
+
     static EvictionHalts of(Cluster cluster) {
-        List<Node> nodes = cluster.list(Kinds.NODE);
-        if (nodes.stream().noneMatch(Node::isDown)) {
+        List<Node> downNodes = cluster.downNodes();
+        if (downNodes.isEmpty()) {
             return NONE;
         }
-        Map<List<String>, Integer> sizes = new HashMap<>();
-        Map<List<String>, Integer> down = new HashMap<>();
-        for (Node node : nodes) {
-            if (!node.labels().has(NOT_COUNTED)) {
-                sizes.merge(zoneOf(node), 1, Integer::sum);
-                down.merge(zoneOf(node), node.isDown() ? 1 : 0, Integer::sum);
-            }
-        }
+        Map<List<String>, Integer> sizes = cluster.nodes().derive(Node::labels, BY_ZONE);
+        Map<List<String>, Integer> down = BY_ZONE.apply(downNodes);
         Set<List<String>> halted = new HashSet<>();
         sizes.forEach((zone, size) -> {
             int lost = down.getOrDefault(zone, 0);

@@ -104,7 +104,7 @@ public final class NodeLifecycle extends NamedController {
         EvictionHalts halts = EvictionHalts.of(api.cluster());
         if (!halts.equals(api.recall(HALTS))) {
             api.remember(HALTS, halts);
-            api.cluster().list(Kinds.NODE).stream().filter(Node::isDown).forEach(node -> api.enqueue(node.key()));
+            api.cluster().downNodes().forEach(node -> api.enqueue(node.key()));
         }
     }
 

@@ -113,9 +113,15 @@ public final class RequestMoves {
         }
         int atOnce = Lifecycle.PERIODIC.isOf(situation.cluster(), template.key().kind()) ? 1 : Math.max(1, own.size());
         long replicas = template.owner() instanceof ReplicatedWorkload set ? set.replicas() : atOnce;
-        return largest(
-                Arrays.stream(grains).max().orElse(0),
-                each -> Arrays.stream(grains).map(room -> room / each).sum() >= replicas);
+        return largest(Arrays.stream(grains).max().orElse(0), each -> hold(grains, each, replicas));
+    }
+
+    private static boolean hold(long[] rooms, long each, long replicas) {
+        long held = 0;
+        for (int i = 0; i < rooms.length && held < replicas; i++) {
+            held += rooms[i] < each ? 0 : rooms[i] / each;
+        }
+        return held >= replicas;
     }
 
     /** The largest number from 1 to {@code most} that passes a test which all smaller ones pass too, or 0. */

@@ -76,8 +76,7 @@ public final class DarkServices implements Watcher {
         private List<Key> servicesOf(Pod pod) {
             return selecting.computeIfAbsent(
                     List.of(pod.namespace(), pod.labels()),
-                    unused -> current.get().list(Kinds.SERVICE, pod.namespace()).stream()
-                            .filter(service -> service.selector().matches(pod.labels()))
+                    unused -> current.get().selecting(Kinds.SERVICE, pod.namespace(), pod.labels()).stream()
                             .map(Service::key)
                             .toList());
         }

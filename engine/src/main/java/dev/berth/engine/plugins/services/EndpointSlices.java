@@ -60,9 +60,9 @@ public final class EndpointSlices extends NamedController {
             queue.enqueue(Kinds.SERVICE.key(slice.namespace(), slice.labels().getOrEmpty(EndpointSlice.SERVICE_LABEL)));
         } else if (object instanceof Pod pod && (!pod.address().isEmpty() || lacksAddress(pod))) {
             Labels before = change.before() instanceof Pod was ? was.labels() : pod.labels();
-            queue.cluster().list(Kinds.SERVICE, pod.namespace()).stream()
-                    .filter(service -> service.selector().matches(pod.labels())
-                            || service.selector().matches(before))
+            Stream.of(pod.labels(), before)
+                    .distinct()
+                    .flatMap(labels -> queue.cluster().selecting(Kinds.SERVICE, pod.namespace(), labels).stream())
                     .forEach(service -> queue.enqueue(service.key()));
         }
     }

@@ -54,11 +54,8 @@ record DefaultSpread(List<SpreadConstraint> rules, boolean isListed) {
 
     List<SpreadConstraint> of(Cluster cluster, Pod pod) {
         LabelSelector kin = LabelSelector.EVERYTHING.and(ofOwner(cluster, pod).requirements());
-        for (Service service : cluster.list(Kinds.SERVICE, pod.namespace())) {
-            LabelSelector selector = service.selector();
-            if (selector.matches(pod.labels())) {
-                kin = kin.and(selector.requirements());
-            }
+        for (Service service : cluster.selecting(Kinds.SERVICE, pod.namespace(), pod.labels())) {
+            kin = kin.and(service.selector().requirements());
         }
         if (kin.selectsEverything()) {
             return List.of();

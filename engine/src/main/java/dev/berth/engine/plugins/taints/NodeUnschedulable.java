@@ -28,7 +28,7 @@ public final class NodeUnschedulable implements FilterPlugin.OfOwnNeeds {
 
     /** Shared: only read it. */
     static BitSet notCordoned(NodeTable nodes) {
-        return nodes.derive(OPEN);
+        return nodes.derive(Node::isCordoned, OPEN);
     }
 
     @Override

@@ -59,7 +59,7 @@ public final class ReplicaSetController extends WorkloadController<ReplicaSet> {
     }
 
     private static List<Pod> active(Cluster cluster, ReplicaSet set) {
-        List<Pod> pods = Members.pods(cluster, set);
+        List<Pod> pods = Members.unspentPods(cluster, set);
         pods.removeIf(pod -> !pod.isActive());
         return pods;
     }

@@ -70,6 +70,12 @@ public final class JobController extends WorkloadController<Job> {
         super.reconcile(key, api);
     }
 
+    /** A spent orphan is adopted when the Job starts, or when it becomes one. */
+    @Override
+    protected List<Pod> members(Cluster cluster, Job job) {
+        return job.statusJson().has("startTime") ? Members.unspentPods(cluster, job) : Members.pods(cluster, job);
+    }
+
     @Override
     protected boolean isAtRest(Cluster cluster, Job job) {
         if (job.isFinished()) {
@@ -89,7 +95,7 @@ public final class JobController extends WorkloadController<Job> {
             return;
         }
         if (job.isFinished()) {
-            stopTracking(Members.pods(api.cluster(), job), api);
+            stopTracking(Members.unspentPods(api.cluster(), job), api);
             expire(job, api);
             return;
         }
@@ -104,7 +110,7 @@ public final class JobController extends WorkloadController<Job> {
                 run(job, plan, api);
             }
         } finally {
-            List<Pod> pods = Members.pods(api.cluster(), job);
+            List<Pod> pods = Members.unspentPods(api.cluster(), job);
             api.editStatus(
                     job.key(),
                     status -> new Counters(status)

@@ -43,7 +43,7 @@ public final class JobPlan {
         this.job = job;
         this.spec = job.specJson();
         this.now = cluster.now();
-        this.pods = Members.pods(cluster, job);
+        this.pods = Members.unspentPods(cluster, job);
         this.completedIndexes = new IndexSet(job.statusJson().string("completedIndexes"), completions());
         this.failedIndexes = new IndexSet(job.statusJson().string("failedIndexes"), completions());
         // A pod is in the status's counters once it has lost its finalizer, unless it is listed as not yet counted.
@@ -105,6 +105,7 @@ public final class JobPlan {
         return failure != null ? failure : success();
     }
 
+    /** Without those that are spent, which the status has counted. */
     List<Pod> pods() {
         return pods;
     }
