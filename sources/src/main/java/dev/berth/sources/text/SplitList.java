@@ -72,6 +72,7 @@ final class SplitList {
         }
     }
 
+    @SuppressWarnings("ArrayRecordComponent") // A buffer, which is used again once its items are taken.
     private record Part(byte[] text, int length, CompletableFuture<@Nullable Document> list) {}
 
     private final Layout layout;

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * fixed size: replicas follow each other in a dump, and a value seen once then costs nothing. For one thread.
  */
 public final class TreeBuilder {
-    private static final int SLOT_BITS = 15;
+    /** Small enough for the tables to stay in the processor's cache. */
+    private static final int SLOT_BITS = 13;
 
     /** The keys of an object as written, and where each one's value goes once they are sorted. */
     private static final class Shape {
@@ -171,11 +172,24 @@ public final class TreeBuilder {
         }
         int slot = slot(hash);
         Shape known = shapes[slot];
-        if (known == null || !Arrays.equals(known.written, 0, known.written.length, keys, begin, size)) {
+        if (known == null || !hasKeys(known.written, begin)) {
             known = new Shape(Arrays.copyOfRange(keys, begin, size));
             shapes[slot] = known;
         }
         return known;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A parser mostly gives one instance of a key.
+    private boolean hasKeys(String[] written, int begin) {
+        if (written.length != size - begin) {
+            return false;
+        }
+        for (int i = 0; i < written.length; i++) {
+            if (written[i] != keys[begin + i] && !written[i].equals(keys[begin + i])) {
+                return false;
+            }
+        }
+        return true;
     }
 
     // Children were shared before their parent, so identity stands for equality.

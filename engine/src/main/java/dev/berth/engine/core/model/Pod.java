@@ -18,6 +18,7 @@ public final class Pod extends KubeObject {
     private final String phase;
 
     private final boolean isReady;
+    private final boolean awaitsResize;
 
     // Made on first use. A race only repeats the work.
     private @Nullable List<String> claimNames;
@@ -29,6 +30,7 @@ public final class Pod extends KubeObject {
         this.nodeName = spec.nodeName();
         this.phase = statusJson().string("phase", "Pending");
         this.isReady = is("Ready");
+        this.awaitsResize = condition(RESIZE_PENDING) != null;
     }
 
     public PodSpec spec() {
@@ -70,6 +72,11 @@ public final class Pod extends KubeObject {
 
     public boolean isReady() {
         return isReady;
+    }
+
+    /** Whether its kubelet has yet to grant a resize. */
+    public boolean awaitsResize() {
+        return awaitsResize;
     }
 
     /** The API server's copy of a static pod, which a kubelet runs from a file. */

@@ -22,7 +22,8 @@ final class Definition {
         this.form = formOf(name, schema);
         JsonObject properties = schema.object("properties");
         for (String field : properties.keys()) {
-            fields.put(field, Type.of(properties.object(field)));
+            // Interned as the keys of a parsed object are, so that a lookup compares no text.
+            fields.put(field.intern(), Type.of(properties.object(field)));
             if (properties.object(field).has("default")) {
                 fieldsWithDefaults.add(field);
             }

@@ -34,8 +34,7 @@ public final class Index<T> {
             ofEach(Deployment.class, deployment -> List.of(deployment.name().split("-", -1)));
 
     /** The pods that wait for their kubelet to grant a resize. */
-    public static final Index<Boolean> RESIZING_PODS =
-            of(Pod.class, pod -> pod.condition(Pod.RESIZE_PENDING) != null ? true : null);
+    public static final Index<Boolean> RESIZING_PODS = of(Pod.class, pod -> pod.awaitsResize() ? true : null);
 
     static final Index<Key> PODS_BY_CLAIM = ofEach(Pod.class, Pod::claimKeys);
 

@@ -14,6 +14,7 @@ import java.util.function.Function;
 
 /** The nodes in name order, and what follows from them alone. Each fact is worked out on first use, on any thread. */
 final class NodeFacts {
+    @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
     private record Known(Node[] from, Object value) {}
 
     final Node[] nodes;

@@ -51,7 +51,9 @@ public interface Workers {
                 return true;
             }));
         }
-        parts.forEach(Supplier::get);
+        for (Supplier<Boolean> part : parts) {
+            var unused = part.get();
+        }
         return (List<R>) List.of(results);
     }
 }

@@ -135,9 +135,10 @@ public final class LiveGains {
         Pod donor = null;
         for (Workload maker : Workloads.podCreators(observed, workload)) {
             Predicate<Pod> outdated = WorkloadModel.of(observed, maker).outdated();
-            for (Pod pod : observed.controlledBy(maker, Kinds.POD)) {
+            for (Pod pod : Members.selectedPods(observed, maker)) {
                 // A pod that was edited after its creation shows more than admission did to it.
-                if (pod.generation() <= 1
+                if (pod.controller() != null
+                        && pod.generation() <= 1
                         && !outdated.test(pod)
                         && (donor == null || created(pod).compareTo(created(donor)) > 0)) {
                     donor = pod;

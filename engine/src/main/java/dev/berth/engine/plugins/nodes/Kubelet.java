@@ -53,7 +53,7 @@ public final class Kubelet extends NamedController {
     public void start(WorkQueue queue) {
         Cluster cluster = queue.cluster();
         for (Pod pod : cluster.list(Kinds.POD)) {
-            Instant deadline = pod.deletionDeadline();
+            Instant deadline = pod.isTerminating() ? pod.deletionDeadline() : null;
             // A pod that has outstayed its grace period is stuck for a reason that the objects do not show.
             boolean isUnfinished = deadline != null
                     ? deadline.isAfter(cluster.now())
