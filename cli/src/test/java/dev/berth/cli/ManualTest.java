@@ -2,18 +2,25 @@ package dev.berth.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.testing.Fixtures;
+import dev.berth.sandbox.Kubeconfig;
+import dev.berth.sandbox.Sandbox;
+import dev.berth.sources.Dumps;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Matcher;
+import java.util.function.Supplier;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -62,16 +69,47 @@ class ManualTest {
     }
 
     @Test
-    void theReadmeShowsWhatItsCommandPrints() throws IOException {
-        Matcher sample = SAMPLE.matcher(Files.readString(Fixtures.ROOT.resolve("README.md")));
-        assertThat(sample.find()).as("a command with its output below it").isTrue();
-        String[] arguments = Stream.of(sample.group(1).split(" "))
+    void theReadmeShowsWhatItsCommandsPrint(@TempDir Path folder) throws IOException {
+        List<MatchResult> samples = SAMPLE.matcher(Files.readString(Fixtures.ROOT.resolve("README.md")))
+                .results()
+                .toList();
+        assertThat(samples).extracting(sample -> sample.group(1).split(" ")[0]).containsExactly("why", "plan", "wait");
+
+        assertThat(samples.get(0).group(2)).isEqualTo(printed(samples.get(0).group(1)));
+        // A plan names its file, so its lines wrap by where the project lies.
+        assertThat(unwrapped(samples.get(1).group(2)))
+                .isEqualTo(unwrapped(printed(samples.get(1).group(1))));
+
+        List<String> dump =
+                List.of(Fixtures.ROOT.resolve("examples/stuck-cluster.json").toString());
+        Supplier<Cluster> initial =
+                () -> Dumps.read(dump, InputStream.nullInputStream()).cluster();
+        try (Sandbox sandbox = Sandbox.start(new Sandbox.Settings(initial, 0, null, 0, warning -> {}))) {
+            Path kubeconfig = folder.resolve("kubeconfig");
+            Kubeconfig.write(sandbox, kubeconfig);
+            assertThat(timeless(samples.get(2).group(2)))
+                    .isEqualTo(timeless(printed(samples.get(2).group(1), "--kubeconfig=" + kubeconfig)));
+        }
+    }
+
+    /** The last of an option counts, so {@code more} can override the command. */
+    private static String printed(String command, String... more) {
+        Stream<String> words = Stream.of(command.split(" "))
                 .map(word -> word.startsWith("examples/")
                         ? Fixtures.ROOT.resolve(word).toString()
-                        : word)
-                .toArray(String[]::new);
+                        : word);
+        Run run = Run.berth(Stream.concat(words, Stream.of(more)).toArray(String[]::new));
+        assertThat(run.exit()).as(run.err()).isEqualTo(ExitCode.BLOCKED);
+        return run.out().replace(Fixtures.ROOT + File.separator, "");
+    }
 
-        assertThat(sample.group(2)).isEqualTo(Run.berth(arguments).out().replace(Fixtures.ROOT + File.separator, ""));
+    private static String unwrapped(String text) {
+        return text.replaceAll("\\s+", " ");
+    }
+
+    /** A served cluster runs on the machine's clock. */
+    private static String timeless(String text) {
+        return text.replaceAll("(?<=for |after )(\\d+[smhdy] ?)+|(?<=woken-at=)\\S+", "TIME");
     }
 
     @ParameterizedTest
