@@ -2,6 +2,7 @@ package dev.berth.cli;
 
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.json.JsonText;
+import dev.berth.sources.BadInputException;
 import io.modelcontextprotocol.json.McpJsonDefaults;
 import io.modelcontextprotocol.json.McpJsonMapper;
 import io.modelcontextprotocol.json.TypeRef;
@@ -15,7 +16,9 @@ import io.modelcontextprotocol.spec.McpSchema.Tool;
 import io.modelcontextprotocol.spec.McpSchema.ToolAnnotations;
 import io.modelcontextprotocol.spec.McpServerSession;
 import io.modelcontextprotocol.spec.McpServerTransport;
+import java.io.FilterInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
@@ -24,8 +27,12 @@ import reactor.core.publisher.Mono;
 
 /** One client's connection. No other class names the MCP SDK, so that no other command loads it. */
 final class McpSession {
+    private static final int LONGEST_MESSAGE = 16 << 20;
+
     private final McpJsonMapper mapper = McpJsonDefaults.getMapper();
     private final CountDownLatch ended = new CountDownLatch(1);
+
+    private volatile boolean hasInputEnded;
 
     private McpSession() {}
 
@@ -43,9 +50,13 @@ final class McpSession {
         return session;
     }
 
-    /** Until the client closes its end, or sends what the SDK gives up on. */
+    /** Until the client closes its end. The SDK also ends a session, without a word, at a line that it cannot take. */
     void awaitEnd() throws InterruptedException {
         ended.await();
+        if (!hasInputEnded) {
+            throw new BadInputException("the client sent a line that is no JSON-RPC message, or is longer than "
+                    + (LONGEST_MESSAGE >> 20) + " MiB");
+        }
     }
 
     private SyncToolSpecification served(JsonObject tool, McpTools tools) {
@@ -84,7 +95,15 @@ final class McpSession {
 
     /** The SDK tells only the transport that a session is over. */
     private StdioServerTransportProvider transport(Console console) {
-        return new StdioServerTransportProvider(mapper, console.in(), console.bytesOut()) {
+        InputStream in = new FilterInputStream(console.in()) {
+            @Override
+            public int read(byte[] bytes, int offset, int length) throws IOException {
+                int count = super.read(bytes, offset, length);
+                hasInputEnded = count < 0;
+                return count;
+            }
+        };
+        return new StdioServerTransportProvider(mapper, in, console.bytesOut(), LONGEST_MESSAGE) {
             @Override
             public void setSessionFactory(McpServerSession.Factory sessions) {
                 super.setSessionFactory(transport -> sessions.create(new Observed(transport, ended)));

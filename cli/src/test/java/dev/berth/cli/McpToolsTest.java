@@ -164,6 +164,14 @@ class McpToolsTest {
         assertThat(run.out()).isEmpty();
     }
 
+    @Test
+    void theServerEndsWithItsInputOrSaysWhyItEnded() {
+        assertThat(Run.reading("", "mcp", "--empty")).isEqualTo(new Run(ExitCode.OK, "", ""));
+        Run garbled = Run.reading("hello\n", "mcp", "--empty");
+        assertThat(garbled.exit()).isEqualTo(ExitCode.BAD_INPUT);
+        assertThat(garbled.err()).contains("no JSON-RPC message");
+    }
+
     private static Console quiet() {
         return new Console(
                 InputStream.nullInputStream(),
