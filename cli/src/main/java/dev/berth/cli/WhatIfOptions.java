@@ -123,7 +123,7 @@ final class WhatIfOptions {
                 case "--delete" -> words -> new WhatIf.Delete(words.object(deletes.get(i)));
                 case "--drain" -> words -> new WhatIf.Drain(words.nodes(drains.get(i)));
                 case "--cordon" -> words -> new WhatIf.Cordon(words.nodes(cordons.get(i)));
-                case "--fail" -> words -> new WhatIf.Fail(words.nodes(failures.get(i)));
+                case "--fail" -> words -> words.fail(failures.get(i));
                 case "--label" -> words -> words.label(labels.get(2 * i), labels.get(2 * i + 1));
                 case "--taint" -> words -> words.taint(taints.get(2 * i), taints.get(2 * i + 1));
                 case "--add-nodes" ->

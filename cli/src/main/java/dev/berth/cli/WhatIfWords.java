@@ -164,4 +164,14 @@ final class WhatIfWords {
         }
         return Integer.parseInt(text);
     }
+
+    /** A selector of nothing but zones takes those down, and not just their present nodes. */
+    WhatIf fail(String argument) {
+        return new WhatIf.Fail(
+                nodes(argument),
+                isSelector(argument)
+                        && LabelSelector.parse(argument).requirements().stream()
+                                .allMatch(each -> each.key().endsWith("/zone")
+                                        || each.key().endsWith("/zone-id")));
+    }
 }

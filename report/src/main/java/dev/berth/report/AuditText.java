@@ -1,6 +1,7 @@
 package dev.berth.report;
 
 import dev.berth.engine.analysis.Audit;
+import dev.berth.engine.analysis.NewNodes;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.framework.finding.Locations;
 import dev.berth.engine.framework.finding.Report;
@@ -36,6 +37,9 @@ public final class AuditText {
                         .with("failed", check.failed())
                         .withNonEmpty("notTried", check.notTried())
                         .withNonEmpty("doubt", check.doubt())
+                        .withNonEmpty(
+                                "newNodes",
+                                NewNodesText.json(audit.newNodes().getOrDefault(check.question(), List.of())))
                         .with(
                                 "fatal",
                                 check.fatal().entrySet().stream()
@@ -51,7 +55,9 @@ public final class AuditText {
                 "What was tried",
                 List.of("Question", "Answer"),
                 audit.checks(),
-                check -> List.of(question(check), answer(check)),
+                check -> List.of(
+                        question(check),
+                        answer(check) + needs(audit.newNodes().getOrDefault(check.question(), List.of()))),
                 check -> check.failed() > 0);
     }
 
@@ -88,11 +94,17 @@ public final class AuditText {
         if (!counts.isEmpty()) {
             return "The audit found " + counts + ".";
         }
-        if (!audit.report().assumptions().isEmpty()) {
+        if (!audit.report().assumptions().doubts().isEmpty()) {
             return ReportText.notCleared("the cluster", audit.report());
         }
         return audit.checks().stream().allMatch(check -> check.tried() == 0)
                 ? "There was nothing to try."
                 : "No risk was found in what was tried.";
+    }
+
+    private static String needs(List<NewNodes> added) {
+        return added.isEmpty()
+                ? ""
+                : ", with up to " + NewNodesText.total(added) + ": " + Words.some(added, NewNodesText::brief);
     }
 }

@@ -17,6 +17,15 @@ public final class CapacityText {
     public static void print(Terminal terminal, List<Capacity> capacities, Report report, Locations locations) {
         for (Capacity capacity : capacities) {
             terminal.blank().paragraph(0, Style.BOLD, summary(capacity));
+            if (!capacity.newNodes().isEmpty()) {
+                terminal.paragraph(
+                        0,
+                        Style.BOLD,
+                        "The present nodes hold " + (capacity.most() - capacity.onNewNodes()) + " in all; the other "
+                                + capacity.onNewNodes() + " take " + NewNodesText.total(capacity.newNodes()) + ".");
+                NewNodesText.section("Nodes that an autoscaler would add", capacity.newNodes())
+                        .print(terminal);
+            }
             Capacity.MoreNodes growth = capacity.growth();
             if (growth != null && capacity.fallsShort()) {
                 terminal.paragraph(0, Style.BOLD, summary(growth));
@@ -87,19 +96,29 @@ public final class CapacityText {
         Capacity.MoreNodes growth = capacity.growth();
         boolean isKnown = capacity.limit() != Capacity.Limit.UNKNOWN;
         return JsonObject.of(
-                "object", capacity.object().toString(),
-                "running", capacity.running(),
-                "most", isKnown ? capacity.most() : null,
-                "more", isKnown ? capacity.more() : null,
-                "limit", Words.id(capacity.limit()),
-                "why", json(capacity.why(), locations),
+                "object",
+                capacity.object().toString(),
+                "running",
+                capacity.running(),
+                "most",
+                isKnown ? capacity.most() : null,
+                "more",
+                isKnown ? capacity.more() : null,
+                "limit",
+                Words.id(capacity.limit()),
+                "why",
+                json(capacity.why(), locations),
+                "onNewNodes",
+                capacity.newNodes().isEmpty() ? null : capacity.onNewNodes(),
+                "newNodes",
+                capacity.newNodes().isEmpty() ? null : NewNodesText.json(capacity.newNodes()),
                 "addNodes",
-                        growth == null
-                                ? null
-                                : JsonObject.of("like", growth.like().like())
-                                        .with("fewest", growth.fewest())
-                                        .with("replicas", growth.reached())
-                                        .with("why", json(growth.why(), locations)));
+                growth == null
+                        ? null
+                        : JsonObject.of("like", growth.like().like())
+                                .with("fewest", growth.fewest())
+                                .with("replicas", growth.reached())
+                                .with("why", json(growth.why(), locations)));
     }
 
     private static @Nullable JsonObject json(@Nullable Finding finding, Locations locations) {

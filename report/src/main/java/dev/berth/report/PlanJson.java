@@ -26,6 +26,7 @@ public final class PlanJson {
                                 .with("claims", each(plan.claims(), PlanJson::of))
                                 .with("deletedVolumes", each(plan.deletedVolumes(), PlanJson::of))
                                 .with("quotas", each(plan.quotas(), PlanJson::of))
+                                .with("newNodes", NewNodesText.json(plan.newNodes()))
                                 .with("darkServices", each(plan.interruptions(), PlanJson::of))
                                 .with("unblocked", each(plan.unblocked(), Key::toString))
                                 .with("olderTrouble", each(plan.olderTrouble(), Key::toString))

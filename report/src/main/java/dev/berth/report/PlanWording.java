@@ -55,6 +55,7 @@ final class PlanWording {
                         workloads,
                         PlanWording::row,
                         change -> change.stuck() > 0),
+                NewNodesText.section("Nodes that an autoscaler would add", plan.newNodes()),
                 Section.of("Claims", List.of("Name", "Volume"), plan.claims(), PlanWording::row),
                 Section.of(
                         DELETED_VOLUMES,
@@ -213,6 +214,9 @@ final class PlanWording {
             parts.add(lacking.size() + " workloads would lack "
                     + lacking.stream().mapToLong(Plan.WorkloadChange::stuck).sum() + " pods.");
         }
+        if (!plan.newNodes().isEmpty()) {
+            parts.add("It takes " + NewNodesText.total(plan.newNodes()) + ".");
+        }
         long destroyed = plan.report().findings().stream()
                 .filter(finding -> finding.code() == Code.DATA_DELETED && finding.isBlocked())
                 .count();
@@ -222,7 +226,7 @@ final class PlanWording {
         String counts = ReportText.counts(plan.report());
         if (!counts.isEmpty()) {
             parts.add("After this change: " + counts + ".");
-        } else if (plan.report().assumptions().isEmpty()) {
+        } else if (plan.report().assumptions().doubts().isEmpty()) {
             parts.add("Nothing that this change touches would be stuck.");
         } else {
             parts.add(ReportText.notCleared("this change", plan.report()));

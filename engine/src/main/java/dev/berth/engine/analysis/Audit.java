@@ -6,10 +6,14 @@ import dev.berth.engine.framework.finding.Report;
 import java.util.List;
 import java.util.Map;
 
-/** What runs now and would not come back. */
-public record Audit(Report report, List<Check> checks, List<Key> examined) {
+/**
+ * What runs now and would not come back.
+ *
+ * @param newNodes by question, what an autoscaler would add in the trial that needs the most
+ */
+public record Audit(Report report, List<Check> checks, List<Key> examined, Map<Question, List<NewNodes>> newNodes) {
     public Audit judgedBy(FailureRule rule) {
-        return new Audit(report.judgedBy(rule), checks, examined);
+        return new Audit(report.judgedBy(rule), checks, examined, newNodes);
     }
 
     /**

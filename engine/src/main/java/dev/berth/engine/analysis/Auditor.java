@@ -101,9 +101,11 @@ public final class Auditor {
                 Report.of(List.copyOf(auditor.findings), List.copyOf(auditor.notes), examined.size(), cluster.now())
                         .restingOn(auditor.scope
                                 .assumptions(auditor.resting.gains(), auditor.workloads)
-                                .plus(Assumptions.of(auditor.unread))),
+                                .plus(Assumptions.of(auditor.unread))
+                                .plus(auditor.trials.assumptions())),
                 List.copyOf(auditor.checks),
-                examined);
+                examined,
+                auditor.trials.newNodes());
     }
 
     private void tryPlacement(Consumer<String> progress) {
@@ -170,7 +172,7 @@ public final class Auditor {
 
     /** Its own trouble comes first. Otherwise its new pods may still have pushed another's out. */
     private Optional<Finding> restart(Key workload) {
-        Play play = trials.play(new WhatIf.Restart(workload));
+        Play play = trials.play(Question.RESTART, new WhatIf.Restart(workload));
         interruptions.note(Interruptions.Trial.RESTART, Words.named(workload), play);
         Map<Key, Finding> troubles = trials.troubles(play);
         return Optional.ofNullable(troubles.get(workload))

@@ -15,7 +15,7 @@ import dev.berth.engine.framework.finding.Status;
  * @param lacksNodes whether a pod that left earlier has a successor without a node
  */
 record BudgetRefusal(Cluster cluster, Pod pod, boolean lacksNodes) {
-    Finding finding(Key subject, String consequence, Elasticity elasticity) {
+    Finding finding(Key subject, String consequence) {
         BudgetHold hold = BudgetHold.of(cluster, pod);
         Explanation found =
                 hold.tell(cluster, Explanation.of(subject, Code.DRAIN_BLOCKED, Status.BLOCKED, consequence));
@@ -26,6 +26,11 @@ record BudgetRefusal(Cluster cluster, Pod pod, boolean lacksNodes) {
                         + " runs out, since a pod that it lets go finds no other node")
                 .adviseInstead(
                         "Make room for its pods on other nodes, so that the budget recovers after each eviction.");
-        return elasticity.weigh(cluster, found.finding(), pod);
+        return Elasticity.weigh(
+                cluster,
+                found.finding(),
+                Replicas.pods(cluster, subject).stream()
+                        .filter(other -> other.isActive() && !other.hasNode())
+                        .toList());
     }
 }

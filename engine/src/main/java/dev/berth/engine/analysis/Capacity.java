@@ -4,6 +4,7 @@ import dev.berth.engine.core.model.Key;
 import dev.berth.engine.framework.finding.Assumptions;
 import dev.berth.engine.framework.finding.Finding;
 import dev.berth.engine.framework.finding.Obstacle;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param most how many can run; with the limit {@code NONE}, how many were tried
  * @param why the finding for one replica more; null where nothing stopped it
  * @param asked the user's number of replicas, if they gave one
+ * @param onNewNodes how many of the most run on the {@code newNodes}, which an autoscaler would add
  * @param growth what more nodes would do, if the user named one to copy
  */
 public record Capacity(
@@ -23,6 +25,8 @@ public record Capacity(
         @Nullable Finding why,
         @Nullable Integer asked,
         @Nullable MoreNodes growth,
+        int onNewNodes,
+        List<NewNodes> newNodes,
         Assumptions assumptions) {
 
     /** What ends it. */

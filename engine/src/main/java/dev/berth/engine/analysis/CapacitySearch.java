@@ -14,6 +14,7 @@ import dev.berth.engine.core.state.Assumption;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.controller.Options;
 import dev.berth.engine.framework.diagnosis.AssumptionLog;
+import dev.berth.engine.framework.diagnosis.NodeProvider;
 import dev.berth.engine.framework.finding.Assumptions;
 import dev.berth.engine.framework.finding.Code;
 import dev.berth.engine.framework.finding.Explanation;
@@ -74,7 +75,8 @@ public final class CapacitySearch {
      */
     public static List<Capacity> of(
             Cluster cluster, List<KubeObject> manifests, List<KubeObject> objects, Question question) {
-        Simulation resting = Planner.rested(cluster, Options.DEFAULT.quiet());
+        Simulation resting =
+                Planner.rested(question.like() == null ? cluster : NodeProvider.idle(cluster), Options.DEFAULT.quiet());
         List<Capacity> capacities = new ArrayList<>();
         for (KubeObject object : objects) {
             Simulation fork = resting.fork();
@@ -162,7 +164,8 @@ public final class CapacitySearch {
                 .toList();
         if (!uncounted.isEmpty()) {
             Finding gap = Assumptions.of(uncounted, object).asFindings().get(0);
-            return new Capacity(object, running, 0, Capacity.Limit.UNKNOWN, gap, asked, null, assumptions);
+            return new Capacity(
+                    object, running, 0, Capacity.Limit.UNKNOWN, gap, asked, null, 0, List.of(), assumptions);
         }
         Reached reached = climb(start, asked != null ? asked : running + MOST_EXTRA);
         Finding why = why(reached);
@@ -173,7 +176,24 @@ public final class CapacitySearch {
                     : fewestNodes(reached, asked, question.like());
         }
         Capacity.Limit limit = why == null ? Capacity.Limit.NONE : Capacity.Limit.of(why);
-        return new Capacity(object, running, reached.replicas(), limit, why, asked, growth, assumptions);
+        Cluster end = reached.simulation().cluster();
+        List<NewNodes> added = NewNodes.between(before, end);
+        int onAdded = (int) Replicas.pods(end, key).stream()
+                .filter(pod -> Replicas.serves(pod) && before.get(Kinds.NODE, pod.nodeName()) == null)
+                .count();
+        return new Capacity(
+                object,
+                running,
+                reached.replicas(),
+                limit,
+                why,
+                asked,
+                growth,
+                onAdded,
+                added,
+                added.isEmpty()
+                        ? assumptions
+                        : assumptions.plus(Assumptions.of(log.close(end).all(), object)));
     }
 
     /** Every further replica assumes what the first does. They are put down to the object asked about, which may be a pod. */
@@ -194,7 +214,9 @@ public final class CapacitySearch {
         boolean isProven = false;
         while (replicas < goal || !isProven) {
             int wanted = (int) Math.min(goal, (long) replicas + stride);
-            Simulation trial = scaled(good, wanted);
+            // An autoscaler picks other nodes for pods that come together, as they would in a plan.
+            Simulation trial = scaled(
+                    good.cluster().nodes().size() > start.cluster().nodes().size() ? start : good, wanted);
             int got = running(trial.cluster());
             if (got >= wanted) {
                 good = trial;
@@ -232,7 +254,7 @@ public final class CapacitySearch {
         return Consequences.diagnosed(stuck, List.of(Owners.topOf(stuck, Objects.requireNonNull(stuck.get(key)))))
                 .stream()
                 .findFirst()
-                .map(finding -> new Consequences(before, new Elasticity(stuck)).weighed(stuck, finding))
+                .map(finding -> new Consequences(before).weighed(stuck, finding))
                 .orElseGet(() -> Explanation.of(
                                 key,
                                 Code.NOT_MODELLED,

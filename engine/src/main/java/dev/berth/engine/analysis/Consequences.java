@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** Reads the outcome of a simulation. Plan, capacity, audit and guard all ask here, so they say the same of one state. */
-record Consequences(Cluster before, Elasticity elasticity) {
+record Consequences(Cluster before) {
 
     /** The diagnosis of these objects in a simulation's cluster, of which {@link #weighed} has yet to be asked. */
     static List<Finding> diagnosed(Cluster played, Collection<Key> objects) {
@@ -27,7 +27,7 @@ record Consequences(Cluster before, Elasticity elasticity) {
 
     /** The finding without its virtual time, and as an unknown where something that is not simulated could end it. */
     Finding weighed(Cluster played, Finding finding) {
-        return elasticity.weigh(played, doubted(played, finding)).undated();
+        return Elasticity.weigh(played, doubted(played, finding)).undated();
     }
 
     Finding doubted(Cluster played, Finding finding) {

@@ -6,6 +6,7 @@ import dev.berth.engine.core.model.PersistentVolume;
 import dev.berth.engine.core.model.PersistentVolumeClaim;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.core.state.Derived;
 import dev.berth.engine.framework.diagnosis.NodeProvider;
 import dev.berth.engine.framework.finding.Code;
 import dev.berth.engine.framework.finding.Finding;
@@ -15,49 +16,49 @@ import dev.berth.engine.framework.workload.Lifecycle;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
-/** Where an autoscaler shows, a lack of nodes is no verdict: berth does not know which nodes it would add. */
+/** Where an autoscaler shows whose pools are not played, a lack of nodes is no verdict. */
 final class Elasticity {
     /** A new node may end these too, depending on where it comes up and on what it has room for. */
     private static final Set<Code> PERHAPS_WANT_OF_NODES =
             EnumSet.of(Code.STORAGE_TOPOLOGY_CONFLICT, Code.VOLUME_NODE_CONFLICT, Code.ROLLOUT_DEADLOCKED);
 
-    private final Cluster cluster;
-    private @Nullable List<String> autoscalers;
+    private Elasticity() {}
 
-    Elasticity(Cluster cluster) {
-        this.cluster = cluster;
+    /** {@code state} is the cluster that the finding is about. */
+    static Finding weigh(Cluster state, Finding finding) {
+        boolean wantsNodes = finding.isBlocked()
+                && (finding.code().isWantOfNodes() || PERHAPS_WANT_OF_NODES.contains(finding.code()))
+                && !Lifecycle.PER_NODE.isOf(state, finding.object().kind());
+        return !wantsNodes
+                ? finding
+                : weigh(
+                        state,
+                        finding,
+                        finding.obstacles().stream()
+                                .flatMap(obstacle -> obstacle instanceof Obstacle.Unplaceable stuck
+                                        ? Stream.of(stuck.pod())
+                                        : Stream.empty())
+                                .toList());
     }
 
-    /** @param state the cluster that the finding is about */
-    Finding weigh(Cluster state, Finding finding) {
-        return finding.isBlocked() && wantsNodes(state, finding) ? doubted(finding) : finding;
-    }
-
-    /** For a finding that one more node for the pod would end. */
-    Finding weigh(Cluster state, Finding finding, Pod pod) {
-        return isTiedDown(state, pod) ? finding : doubted(finding);
-    }
-
-    private Finding doubted(Finding finding) {
-        if (autoscalers().isEmpty()) {
-            return finding;
-        }
-        String names = Words.all(autoscalers());
-        return finding.doubted(
-                names + " may add a node",
-                "Check that " + names
-                        + " may add a node that takes this pod: berth does not read its node groups or their limits.");
-    }
-
-    /** Whether one more node, of the right sort, could end it. */
-    private static boolean wantsNodes(Cluster state, Finding finding) {
-        return (finding.code().isWantOfNodes() || PERHAPS_WANT_OF_NODES.contains(finding.code()))
-                && !Lifecycle.PER_NODE.isOf(state, finding.object().kind())
-                && finding.obstacles().stream()
-                        .anyMatch(obstacle ->
-                                obstacle instanceof Obstacle.Unplaceable stuck && !isTiedDown(state, stuck.pod()));
+    /** For a finding that one more node for one of these pods would end. */
+    static Finding weigh(Cluster state, Finding finding, List<Pod> pods) {
+        Derived<Cluster> facts = new Derived<>(state);
+        List<String> autoscalers = pods.stream()
+                .filter(pod -> !isTiedDown(state, pod))
+                .flatMap(pod -> state.plugins(NodeProvider.class).stream()
+                        .flatMap(provider -> provider.mayAddFor(facts, pod).stream()))
+                .distinct()
+                .toList();
+        String names = Words.all(autoscalers);
+        return autoscalers.isEmpty()
+                ? finding
+                : finding.doubted(
+                        names + " may add a node",
+                        "Check that " + names
+                                + " may add a node that takes this pod: berth cannot tell from what it read.");
     }
 
     /** A new node cannot reach a volume on another host, nor come up in a zone whose every node is down. */
@@ -80,12 +81,5 @@ final class Elasticity {
             }
         }
         return false;
-    }
-
-    private List<String> autoscalers() {
-        if (autoscalers == null) {
-            autoscalers = NodeProvider.NAMES.apply(cluster);
-        }
-        return autoscalers;
     }
 }

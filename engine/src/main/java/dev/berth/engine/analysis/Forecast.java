@@ -48,7 +48,7 @@ public record Forecast(
         boolean isComplete = !(simulation.settle(Budget.DEFAULT.cancelledBy(cancelled)) instanceof Outcome.Cancelled);
         Cluster after = simulation.cluster();
         Workload played = (Workload) Objects.requireNonNullElse(after.get(workload.key()), workload);
-        Consequences consequences = new Consequences(before, new Elasticity(before));
+        Consequences consequences = new Consequences(before);
         Finding blocker =
                 Consequences.diagnosed(after, isComplete ? List.of(Owners.topOf(after, played)) : List.of()).stream()
                         .filter(finding -> consequences.doubted(after, finding).status() == Status.BLOCKED)

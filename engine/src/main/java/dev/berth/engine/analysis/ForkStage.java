@@ -31,7 +31,7 @@ record ForkStage(Simulation simulation, Consumer<Key> naming) implements Stage {
     @Override
     public List<Finding> diagnose(Collection<Key> objects) {
         Cluster cluster = simulation.cluster();
-        Consequences consequences = new Consequences(simulation.gains().observed(), new Elasticity(cluster));
+        Consequences consequences = new Consequences(simulation.gains().observed());
         return Consequences.diagnosed(cluster, objects).stream()
                 .map(finding -> consequences.weighed(cluster, finding))
                 .toList();

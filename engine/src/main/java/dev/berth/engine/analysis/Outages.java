@@ -102,7 +102,8 @@ final class Outages {
 
     /** A pod on a dead node may only wait for someone to confirm that. What is stuck even then says more. */
     private Lookalikes.Trial<List<Harm>> fail(Interruptions.Trial trial, String place, List<String> nodes) {
-        Play failed = trials.play(new WhatIf.Fail(nodes));
+        boolean isZone = trial == Interruptions.Trial.ZONE_LOSS;
+        Play failed = trials.play(isZone ? Question.ZONE_LOSS : Question.NODE_LOSS, new WhatIf.Fail(nodes, isZone));
         interruptions.note(trial, place, failed);
         Map<Key, Finding> stuck = trials.troubles(failed);
         Map<Key, Finding> later = stuck.isEmpty()
@@ -134,7 +135,7 @@ final class Outages {
     }
 
     private Lookalikes.Trial<List<Harm>> drain(Node node) {
-        Play play = trials.play(new WhatIf.Drain(List.of(node.name())));
+        Play play = trials.play(Question.DRAIN, new WhatIf.Drain(List.of(node.name())));
         if (triesNodeLoss) {
             interruptions.note(Interruptions.Trial.DRAIN, node.name(), play);
         }

@@ -3,15 +3,19 @@ package dev.berth.engine.analysis;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.controller.Metadata;
+import dev.berth.engine.framework.diagnosis.NodeProvider;
 import dev.berth.engine.framework.finding.Code;
 import dev.berth.engine.framework.finding.Finding;
 import dev.berth.engine.framework.finding.Words;
 import dev.berth.engine.framework.simulation.Operations;
 import dev.berth.engine.framework.simulation.Simulation;
 import dev.berth.engine.framework.workload.Members;
+import dev.berth.engine.framework.workload.Owners;
 import dev.berth.engine.framework.workload.WorkloadModel;
 import dev.berth.engine.framework.workload.Workloads;
 import java.util.Collection;
@@ -31,6 +35,9 @@ public final class Oversized {
     private static final int MOST_BEYOND = 5000;
 
     private static final int PLAYED_BEYOND = 10;
+    /** So many more are played where nodes may be added. Past that, none is added for the workload. */
+    private static final int MOST_ON_NEW_NODES = 20_000;
+
     private static final int MOST_IN_A_CLUSTER = 150_000;
 
     private Oversized() {}
@@ -48,7 +55,8 @@ public final class Oversized {
             long room = Math.max(
                     Math.max(slots(cluster), quotaReach(cluster, workload, asked)),
                     Members.pods(cluster, workload).size() - PLAYED_BEYOND);
-            int played = asked > room + MOST_BEYOND ? (int) room + PLAYED_BEYOND : asked;
+            int beyond = NodeProvider.NAMES.apply(cluster).isEmpty() ? MOST_BEYOND : MOST_ON_NEW_NODES;
+            int played = asked > room + beyond ? (int) room + PLAYED_BEYOND : asked;
             if (played != count(cluster, workload)) {
                 new Operations(simulation).edit(workload.key(), json -> rewritten(cluster, workload, played, asked));
             }
@@ -71,6 +79,12 @@ public final class Oversized {
             }
         }
         return cluster;
+    }
+
+    /** Whether the pod stands for many that are not played. */
+    public static boolean isHeld(Cluster cluster, Pod pod) {
+        KubeObject top = cluster.get(Owners.topOf(cluster, pod));
+        return top != null && top.annotations().has(ASKED);
     }
 
     /** The pods that were not played are not on their way. */

@@ -76,7 +76,7 @@ public final class Planner {
                 .toList();
         List<Finding> findings =
                 new ArrayList<>(play.findings().stream().distinct().toList());
-        Consequences consequences = new Consequences(before, new Elasticity(after));
+        Consequences consequences = new Consequences(before);
         // The steps tell of their own drains.
         attribution.caused().stream()
                 .filter(finding -> finding.code() != Code.DRAIN_BLOCKED)
@@ -108,6 +108,7 @@ public final class Planner {
                 claims,
                 journal.deletedVolumes(),
                 journal.quotas(),
+                NewNodes.between(before, after),
                 interruptions,
                 Report.of(findings, notes, workloads.size() + claims.size(), asOf)
                         .restingOn(assumptions(workloads)),

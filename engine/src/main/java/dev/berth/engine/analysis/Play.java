@@ -9,6 +9,8 @@ import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Taint;
 import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.framework.controller.Metadata;
+import dev.berth.engine.framework.diagnosis.NodeProvider;
 import dev.berth.engine.framework.diagnosis.Refusals;
 import dev.berth.engine.framework.finding.ApiException;
 import dev.berth.engine.framework.finding.Assumptions;
@@ -18,6 +20,7 @@ import dev.berth.engine.framework.finding.Finding;
 import dev.berth.engine.framework.finding.Interruption;
 import dev.berth.engine.framework.finding.Status;
 import dev.berth.engine.framework.finding.Words;
+import dev.berth.engine.framework.simulation.AddedNode;
 import dev.berth.engine.framework.simulation.Budget;
 import dev.berth.engine.framework.simulation.Drain;
 import dev.berth.engine.framework.simulation.Operations;
@@ -261,6 +264,12 @@ final class Play {
             return "cordon " + Words.some(cordon.nodes());
         } else if (step instanceof WhatIf.Fail fail) {
             fail.nodes().forEach(operations::fail);
+            if (fail.takesZone() && !NodeProvider.NAMES.apply(cluster()).isEmpty()) {
+                fail.nodes()
+                        .forEach(node -> operations.edit(
+                                Kinds.NODE.key("", node),
+                                Metadata.annotations(notes -> notes.with(AddedNode.ZONE_LOST, "true"))));
+            }
             return "fail " + Words.some(fail.nodes());
         } else if (step instanceof WhatIf.SetTaint change) {
             Taint taint = change.taint();
@@ -309,6 +318,6 @@ final class Play {
         }
         boolean lacksNodes =
                 Replicas.pods(cluster(), top).stream().anyMatch(other -> other.isActive() && !other.hasNode());
-        return new BudgetRefusal(cluster(), pod, lacksNodes).finding(top, consequence, new Elasticity(cluster()));
+        return new BudgetRefusal(cluster(), pod, lacksNodes).finding(top, consequence);
     }
 }

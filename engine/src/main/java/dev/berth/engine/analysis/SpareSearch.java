@@ -15,6 +15,7 @@ import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.Coverage;
 import dev.berth.engine.framework.controller.Options;
 import dev.berth.engine.framework.diagnosis.AssumptionLog;
+import dev.berth.engine.framework.diagnosis.NodeProvider;
 import dev.berth.engine.framework.diagnosis.Pin;
 import dev.berth.engine.framework.diagnosis.Pin.Reason;
 import dev.berth.engine.framework.diagnosis.PredictionExaminer;
@@ -70,7 +71,7 @@ public final class SpareSearch {
             throw new InvalidValueException(
                     "berth cannot tell which nodes are spare without the nodes and the pods of every namespace");
         }
-        Simulation resting = Planner.rested(loaded, Options.DEFAULT.quiet());
+        Simulation resting = Planner.rested(NodeProvider.idle(loaded), Options.DEFAULT.quiet());
         CapacitySearch.apply(resting, manifests);
         Oversized.hold(resting);
         resting.settle();

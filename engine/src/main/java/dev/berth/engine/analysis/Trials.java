@@ -5,17 +5,23 @@ import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.Workers;
+import dev.berth.engine.framework.diagnosis.AssumptionLog;
+import dev.berth.engine.framework.finding.Assumptions;
 import dev.berth.engine.framework.finding.Code;
 import dev.berth.engine.framework.finding.Finding;
 import dev.berth.engine.framework.finding.Status;
 import dev.berth.engine.framework.simulation.Simulation;
 import dev.berth.engine.framework.workload.Lifecycle;
+import dev.berth.engine.framework.workload.Owners;
 import java.util.Collection;
+import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -28,6 +34,8 @@ final class Trials {
     private final Scope scope;
     private final Workers workers;
     private final Consequences consequences;
+    private final Map<Audit.Question, List<NewNodes>> newNodes = new EnumMap<>(Audit.Question.class);
+    private Assumptions ofNewNodes = Assumptions.NONE;
 
     Trials(Simulation resting, List<Finding> today, Scope scope, Workers workers) {
         this.resting = resting;
@@ -35,11 +43,41 @@ final class Trials {
         this.today = today.stream().collect(Collectors.groupingBy(Finding::object));
         this.scope = scope;
         this.workers = workers;
-        this.consequences = new Consequences(cluster, new Elasticity(cluster));
+        this.consequences = new Consequences(cluster);
     }
 
-    Play play(WhatIf step) {
-        return new Play(resting.fork(), List.of(state -> step));
+    Play play(Audit.Question question, WhatIf step) {
+        Play play = new Play(resting.fork(), List.of(state -> step));
+        Cluster after = play.cluster();
+        List<NewNodes> added = NewNodes.between(cluster, after);
+        if (!added.isEmpty()) {
+            AssumptionLog log = new AssumptionLog(resting.gains());
+            added.stream()
+                    .flatMap(each -> each.names().stream())
+                    .flatMap(node -> after.podsOn(node).stream())
+                    .filter(pod -> scope.includes(Owners.topOf(after, pod)))
+                    .forEach(pod -> log.addPlacement(pod, Owners.topOf(after, pod)));
+            note(question, added, log.close(after));
+        }
+        return play;
+    }
+
+    /** Trials end in any order, and the result is the same. */
+    private synchronized void note(Audit.Question question, List<NewNodes> added, Assumptions assumed) {
+        newNodes.merge(
+                question,
+                added,
+                BinaryOperator.maxBy(Comparator.comparingInt(NewNodes::count).thenComparing(List::toString)));
+        ofNewNodes = ofNewNodes.plus(assumed);
+    }
+
+    synchronized Map<Audit.Question, List<NewNodes>> newNodes() {
+        return new EnumMap<>(newNodes);
+    }
+
+    /** What the nodes that were added rest on. */
+    synchronized Assumptions assumptions() {
+        return ofNewNodes;
     }
 
     /** The results, in the order of the subjects. */

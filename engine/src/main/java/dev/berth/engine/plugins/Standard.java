@@ -26,8 +26,12 @@ import dev.berth.engine.plugins.affinity.PodAntiAffinityConstraint;
 import dev.berth.engine.plugins.affinity.SelectorConstraint;
 import dev.berth.engine.plugins.affinity.SelectorRemedy;
 import dev.berth.engine.plugins.autoscaling.AutoscalerRules;
-import dev.berth.engine.plugins.autoscaling.ObservedAutoscalers;
+import dev.berth.engine.plugins.autoscaling.PoolAssumptions;
+import dev.berth.engine.plugins.autoscaling.PoolRemedy;
+import dev.berth.engine.plugins.autoscaling.Provisioner;
 import dev.berth.engine.plugins.autoscaling.ScaleDownRules;
+import dev.berth.engine.plugins.autoscaling.ScaleUps;
+import dev.berth.engine.plugins.autoscaling.karpenter.Karpenter;
 import dev.berth.engine.plugins.controlplane.ExpiredLeases;
 import dev.berth.engine.plugins.customresources.CustomResources;
 import dev.berth.engine.plugins.customresources.DefinitionRules;
@@ -249,6 +253,12 @@ public final class Standard {
                 Kueue.LOCAL_QUEUES,
                 Kueue.PRIORITY_CLASSES,
                 Kueue.WORKLOADS,
+                Karpenter.EC2_CLASSES,
+                Karpenter.AUTO_MODE_CLASSES,
+                Karpenter.AKS_CLASSES,
+                Karpenter.OVERLAYS,
+                Karpenter.POOLS,
+                Karpenter.CLAIMS,
                 PodKinds.POD,
                 PodKinds.EVENT,
                 IngressRules.CLASS,
@@ -338,7 +348,9 @@ public final class Standard {
                 new Evictor(),
                 new EndpointSlices(),
                 new LoadBalancers(),
-                new OperatorPods());
+                new OperatorPods(),
+                new Karpenter(),
+                new Provisioner());
     }
 
     /** What explains, besides the plugins above. */
@@ -367,7 +379,7 @@ public final class Standard {
                 new VolumeExaminer(),
                 new StorageHazards(),
                 new UnseenProvisioner(),
-                new ObservedAutoscalers(),
+                new ScaleUps(),
                 new ScaleDownRules(),
                 new RepeatedEvictions(),
                 new FailedJobs(),
@@ -389,6 +401,7 @@ public final class Standard {
                 new VolumeRemedy(),
                 new StartUpRemedy(),
                 new VolumeNudger(),
+                new PoolRemedy(),
                 NodeSupply.REMEDY,
                 new TaintSafeguard(),
                 new QuotaSafeguard(),
@@ -400,6 +413,7 @@ public final class Standard {
     private static List<Plugin> assumptions() {
         return List.of(
                 new NodeAssumptions(),
+                new PoolAssumptions(),
                 new WorkloadAssumptions(),
                 new ReferenceAssumptions(),
                 new HookProducts(),

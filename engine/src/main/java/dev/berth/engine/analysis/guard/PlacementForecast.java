@@ -13,7 +13,9 @@ import dev.berth.engine.framework.finding.Finding;
 import dev.berth.engine.framework.finding.Obstacle;
 import dev.berth.engine.framework.scheduler.Arrival;
 import dev.berth.engine.framework.scheduler.Scheduler;
+import dev.berth.engine.framework.simulation.AddedNode;
 import dev.berth.engine.framework.workload.Lifecycle;
+import dev.berth.engine.framework.workload.Owners;
 import dev.berth.engine.framework.workload.TemplatePods;
 import java.util.List;
 import java.util.Set;
@@ -55,7 +57,7 @@ final class PlacementForecast {
         }
         Finding blocker = forecast.blocker();
         if (blocker == null || running >= goal.wanted()) {
-            return List.of();
+            return unseenMachine(before, forecast.cluster(), workload);
         }
         List<Key> absent = blocker.obstacles().stream()
                 .flatMap(obstacle ->
@@ -80,5 +82,22 @@ final class PlacementForecast {
                 && !growsAsItRolls
                 && each.holdsForReplicas()
                 && Scheduler.surelyStart(cluster, List.of(new Arrival(Kinds.POD.cast(each.object()), goal.more())));
+    }
+
+    private static List<Concern> unseenMachine(Cluster before, Cluster after, Workload workload) {
+        return after.nodes().derive(AddedNode.ALL).stream()
+                .filter(node -> node.annotations().has(AddedNode.DOUBT)
+                        && before.get(node.key()) == null
+                        && after.podsOn(node.name()).stream()
+                                .anyMatch(pod -> Owners.topOf(after, pod).equals(workload.key())))
+                .limit(1)
+                .map(node -> Concern.about(
+                        workload.key(),
+                        Code.SCALE_UP_PENDING,
+                        "its pods run only if " + AddedNode.poolOf(node) + " can start "
+                                + node.annotations().getOrEmpty(AddedNode.DOUBT) + ", which berth has not seen",
+                        0,
+                        false))
+                .toList();
     }
 }

@@ -75,7 +75,11 @@ public record Assumption(Key subject, Why why, String detail) implements Compara
         /** The subject is a node, or the Lease of a component, that does not do its work now. The detail says which. */
         NOT_WORKING,
         /** The subject gets new pods, and the detail says how one that it has fails on its node. */
-        FAILS_NOW;
+        FAILS_NOW,
+        /** The subject is a pool that adds a node, and the detail says which machine it would need. */
+        MACHINE_UNSEEN,
+        /** The detail names a pool that adds a node. Nothing could settle this one, so it leaves no answer in doubt. */
+        IN_STOCK;
 
         /** Whether it bears only on what happens once a pod has its node. */
         public boolean isAboutStart() {

@@ -365,6 +365,11 @@ public final class Cluster {
         return indexes.groups();
     }
 
+    /** With other nodes in the place of its own, for the scheduler to judge. It is not fit to be written to. */
+    public Cluster imagining(NodeTable nodes) {
+        return new Cluster(controlPlane, objects, indexes.with(nodes), coverage, now, revision);
+    }
+
     public NodeTable nodes() {
         return indexes.nodes();
     }

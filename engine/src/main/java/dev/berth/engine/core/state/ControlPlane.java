@@ -107,4 +107,10 @@ public final class ControlPlane {
         Collections.addAll(all, more);
         return new ControlPlane(gates, all);
     }
+
+    public ControlPlane without(Class<? extends Plugin> role) {
+        return new ControlPlane(
+                gates,
+                plugins.stream().filter(plugin -> !role.isInstance(plugin)).toList());
+    }
 }

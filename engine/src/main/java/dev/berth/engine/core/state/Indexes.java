@@ -104,4 +104,8 @@ record Indexes(
                         volume.className(), edit.apply(free.getOrDefault(volume.className(), FreeVolumes.NONE), volume))
                 : free;
     }
+
+    Indexes with(NodeTable others) {
+        return new Indexes(postings, nominations, groups, others, freeByClass);
+    }
 }

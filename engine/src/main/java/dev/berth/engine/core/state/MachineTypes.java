@@ -22,9 +22,13 @@ import java.util.function.Predicate;
  * @param isComplete whether the cloud has no others. Without that, no size can be ruled out.
  */
 public record MachineTypes(List<MachineType> all, boolean isComplete) implements Plugin {
+    /** The annotation of a simulated node that stands for a machine which may not exist. */
+    public static final String ASSUMED = "berth/assumed";
+
     private static final MachineTypes NONE = new MachineTypes(List.of(), false);
     private static final Function<List<Node>, List<MachineType>> OF_NODES = nodes -> nodes.stream()
-            .filter(node -> node.labels().has(MachineType.LABEL))
+            .filter(node ->
+                    node.labels().has(MachineType.LABEL) && !node.annotations().has(ASSUMED))
             .map(node -> seen(node.labels(), node.capacity(), node.allocatable()))
             .toList();
 

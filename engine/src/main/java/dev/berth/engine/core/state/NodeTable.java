@@ -54,6 +54,16 @@ public final class NodeTable {
         return new NodeTable(new NodeFacts(nodes.toArray(new Node[0])), Loads.of(loads));
     }
 
+    /** For nodes that are only imagined. The list is in name order. */
+    public static NodeTable ofEmpty(List<Node> nodes) {
+        return of(nodes, List.of());
+    }
+
+    /** The same nodes with these loads, one for each. */
+    public NodeTable holding(List<NodeLoad> others) {
+        return new NodeTable(facts, Loads.of(others.toArray(NodeLoad[]::new)));
+    }
+
     public int size() {
         return facts.nodes.length;
     }

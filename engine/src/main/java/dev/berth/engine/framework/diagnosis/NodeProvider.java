@@ -2,6 +2,7 @@ package dev.berth.engine.framework.diagnosis;
 
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.core.state.Derived;
 import dev.berth.engine.core.state.Plugin;
 import dev.berth.engine.framework.finding.Explanation;
 import java.util.List;
@@ -15,6 +16,17 @@ public interface NodeProvider extends Plugin {
 
     /** The names of those that show in the cluster. */
     List<String> seenIn(Cluster cluster);
+
+    /** Of those, the ones that may add a node for the pod in a way that the simulation does not play. */
+    List<String> mayAddFor(Derived<Cluster> facts, Pod pod);
+
+    /** A plugin without which the simulation adds none of an autoscaler's nodes. */
+    interface Played extends Plugin {}
+
+    /** For a question about the nodes that are there. */
+    static Cluster idle(Cluster cluster) {
+        return cluster.withControlPlane(cluster.controlPlane().without(Played.class));
+    }
 
     /** Adds what it would do, or has said, about a pod that no present node takes. */
     Explanation weigh(Inquiry inquiry, Pod pod, Explanation noNode);

@@ -50,6 +50,8 @@ public final class AssumptionWording {
             case REFERENCE_UNSEEN -> Words.named(subject) + (detail.isEmpty() ? " exists" : " has the key " + detail);
             case FAILS_NOW -> "the new pods of " + Words.named(subject) + " become ready and stay so";
             case NOT_WORKING -> detail + " is working again";
+            case MACHINE_UNSEEN -> detail;
+            case IN_STOCK -> "the cloud has machines for " + detail;
             case REFERENCE_MAY_BE_MADE -> detail + " makes " + Words.named(subject);
         };
         return claim + " (" + lack(assumption) + ")";
@@ -89,6 +91,8 @@ public final class AssumptionWording {
                         ? "berth did not see which do, and no ready pod uses it"
                         : "berth reads no Secret's content, and no ready pod uses that key";
             case FAILS_NOW -> assumption.detail() + ", and berth pulls no image and runs no container";
+            case MACHINE_UNSEEN -> "berth knows of no such machine type";
+            case IN_STOCK -> "its stock and the account's quotas do not show in a cluster";
             case NOT_WORKING -> "it has stopped, as berth why shows";
             case REFERENCE_MAY_BE_MADE -> "it names it, and berth does not run it";
         };
@@ -153,8 +157,11 @@ public final class AssumptionWording {
                 Optional.of("`kubectl apply --dry-run=server` asks the cluster itself about a manifest.");
             case OPERATOR_MAY_MAKE_PODS ->
                 Optional.of("To allow for an operator's pods, add the workload that it would make to the plan.");
+            case MACHINE_UNSEEN ->
+                Optional.of("`--instance-types FILE` tells berth which machine types the cloud has.");
             case OPERATOR_MAY_UNDO,
                     OPERATOR_REPLACES_PODS,
+                    IN_STOCK,
                     QUEUE_ADMITS,
                     QUEUE_RULE,
                     REFERENCE_UNSEEN,

@@ -33,6 +33,13 @@ public record Assumptions(SortedMap<Assumption, SortedSet<Key>> affected) {
         return affected.isEmpty();
     }
 
+    /** Those that leave an answer in doubt. */
+    public Assumptions doubts() {
+        SortedMap<Assumption, SortedSet<Key>> open = new TreeMap<>(affected);
+        open.keySet().removeIf(each -> each.why() == Assumption.Why.IN_STOCK);
+        return new Assumptions(open);
+    }
+
     public Assumptions plus(Assumptions more) {
         return sum(List.of(this, more));
     }
@@ -53,10 +60,11 @@ public record Assumptions(SortedMap<Assumption, SortedSet<Key>> affected) {
     /** An unknown finding for each object and code. An assumption that bears on no object stands under its subject. */
     public List<Finding> asFindings() {
         SortedMap<Key, SortedMap<Code, List<Assumption>>> byObject = new TreeMap<>();
-        affected.forEach((each, objects) -> (objects.isEmpty() ? Set.of(each.subject()) : objects)
-                .forEach(object -> byObject.computeIfAbsent(object, unused -> new TreeMap<>())
-                        .computeIfAbsent(codeOf(each), unused -> new ArrayList<>())
-                        .add(each)));
+        doubts().affected
+                .forEach((each, objects) -> (objects.isEmpty() ? Set.of(each.subject()) : objects)
+                        .forEach(object -> byObject.computeIfAbsent(object, unused -> new TreeMap<>())
+                                .computeIfAbsent(codeOf(each), unused -> new ArrayList<>())
+                                .add(each)));
         List<Finding> findings = new ArrayList<>();
         byObject.forEach((object, byCode) -> byCode.forEach((code, some) -> findings.add(finding(object, code, some))));
         return findings;

@@ -5,6 +5,7 @@ import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.PersistentVolume;
 import dev.berth.engine.core.model.PersistentVolumeClaim;
 import dev.berth.engine.core.model.Pod;
+import dev.berth.engine.core.state.Assumption;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.finding.AssumptionWording;
 import dev.berth.engine.framework.finding.Assumptions;
@@ -69,7 +70,7 @@ record Proposal(Draft draft, Fix fix, @Nullable Trial trial) {
     static Proposal of(Key subject, Draft draft, Script script, Trial trial, List<String> ownDoubts) {
         Set<String> doubts = new LinkedHashSet<>(ownDoubts);
         doubts.addAll(script.doubts());
-        AssumptionWording.lines(Assumptions.of(trial.assumptions().all()))
+        AssumptionWording.lines(Assumptions.of(trial.assumptions().doubts().all()))
                 .forEach(line -> doubts.add("It assumes that " + line));
         if (trial.slowToWake()) {
             doubts.add(
@@ -92,6 +93,10 @@ record Proposal(Draft draft, Fix fix, @Nullable Trial trial) {
                         : doubts.stream()
                                 .map(doubt -> "Not proven: " + Words.uncapitalized(doubt))
                                 .toList());
+        AssumptionWording.lines(Assumptions.of(trial.assumptions().all().stream()
+                        .filter(each -> each.why() == Assumption.Why.IN_STOCK)
+                        .toList()))
+                .forEach(line -> notes.add("It assumes that " + line));
         notes.addAll(script.consents());
         boolean isEvident = draft.moves().stream().allMatch(Move::isEvident);
         if (!isEvident && script.consents().isEmpty() && !draft.endsByHand()) {

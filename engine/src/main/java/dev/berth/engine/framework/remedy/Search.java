@@ -295,8 +295,9 @@ final class Search {
                     .filter(finding -> finding.status() == Status.UNKNOWN || finding.code() == Code.SCALE_UP_PENDING)
                     .findFirst()
                     .orElse(null);
-            boolean mayRun =
-                    open != null || trial.slowToWake() || !trial.assumptions().isEmpty();
+            boolean mayRun = open != null
+                    || trial.slowToWake()
+                    || !trial.assumptions().doubts().isEmpty();
             if (!mayRun || trial.harms(subject)) {
                 return;
             }

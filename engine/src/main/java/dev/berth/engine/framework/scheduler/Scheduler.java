@@ -8,6 +8,7 @@ import dev.berth.engine.core.model.Taint;
 import dev.berth.engine.core.state.Assumption;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.NodeTable;
+import dev.berth.engine.framework.controller.Api;
 import dev.berth.engine.framework.finding.PodReason;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -142,5 +143,11 @@ public final class Scheduler {
             }
         }
         return rest;
+    }
+
+    /** Gives the pod a node that it fits, and says so. */
+    public static void bind(Pod pod, String node, Api api) {
+        api.bind(pod, node);
+        api.inform(pod, "Scheduled", "Successfully assigned " + pod.key().path() + " to " + node);
     }
 }

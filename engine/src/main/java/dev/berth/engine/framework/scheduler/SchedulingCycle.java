@@ -26,7 +26,7 @@ record SchedulingCycle(Pod pod, Api api) {
             return;
         }
         switch (progress(reserved)) {
-            case DONE -> bind(reserved);
+            case DONE -> Scheduler.bind(pod, reserved, api);
             case UNDER_WAY -> {}
             case FAILED -> {
                 Reservations.release(pod, api);
@@ -98,14 +98,9 @@ record SchedulingCycle(Pod pod, Api api) {
         if (waits) {
             Reservations.hold(pod, name, api);
         } else {
-            bind(name);
+            Scheduler.bind(pod, name, api);
         }
         passTheTurn();
-    }
-
-    private void bind(String node) {
-        api.bind(pod, node);
-        api.inform(pod, "Scheduled", "Successfully assigned " + pod.key().path() + " to " + node);
     }
 
     /** What helped this pod may help the next of its shape. */

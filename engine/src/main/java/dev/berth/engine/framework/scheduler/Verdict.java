@@ -135,7 +135,7 @@ public final class Verdict {
         return this;
     }
 
-    BitSet fittingAmong(BitSet candidates) {
+    public BitSet fittingAmong(BitSet candidates) {
         BitSet fitting = podReasons().isEmpty() ? (BitSet) candidates.clone() : new BitSet();
         filters.narrow(fitting);
         return fitting;

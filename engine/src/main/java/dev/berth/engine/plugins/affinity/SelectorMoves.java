@@ -5,6 +5,7 @@ import dev.berth.engine.core.model.Affinity;
 import dev.berth.engine.core.model.Labels;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.Requirement;
+import dev.berth.engine.core.schema.Spelling;
 import dev.berth.engine.framework.diagnosis.NearMiss;
 import dev.berth.engine.framework.finding.Edit;
 import dev.berth.engine.framework.finding.Place;
@@ -18,6 +19,7 @@ import dev.berth.engine.plugins.managed.PodNodeSelector;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record SelectorMoves(Situation situation, Template template, Node node, boolean contradictsData) {
     private static final int FULL_WEIGHT = 100;
+    private static final List<String> ARCHITECTURES =
+            List.of("amd64", "arm64", "arm", "386", "ppc64le", "s390x", "riscv64");
+    private static final Map<String, String> OTHER_NAMES =
+            Map.of("x86_64", "amd64", "x86-64", "amd64", "x64", "amd64", "aarch64", "arm64");
 
     public List<Move> forEntry(String key, String wanted) {
         List<Move> moves = new ArrayList<>(NodeMoves.label(situation, node, List.of(Requirement.equalTo(key, wanted))));
@@ -164,6 +170,11 @@ public record SelectorMoves(Situation situation, Template template, Node node, b
     }
 
     private boolean isSlipFor(String key, String given, String actual) {
+        if (key.endsWith("kubernetes.io/arch")) {
+            // Architectures differ by their digits, and have other names outside Kubernetes.
+            return !ARCHITECTURES.contains(given)
+                    && actual.equals(OTHER_NAMES.getOrDefault(given, Spelling.nearest(given, ARCHITECTURES)));
+        }
         return (key.equals(Labels.HOSTNAME) && given.equals(node.name()))
                 || NearMiss.among(given, List.of(actual)) != null;
     }

@@ -1,6 +1,7 @@
 package dev.berth.engine.plugins.autoscaling;
 
 import dev.berth.engine.core.json.JsonObject;
+import dev.berth.engine.core.model.Condition;
 import dev.berth.engine.core.model.Deployment;
 import dev.berth.engine.core.model.Event;
 import dev.berth.engine.core.model.Kinds;
@@ -18,10 +19,12 @@ import dev.berth.engine.framework.finding.Words;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +37,8 @@ public final class Autoscalers {
 
     private static final Function<List<Event>, Set<String>> REPORTERS =
             events -> events.stream().map(Event::reporter).collect(Collectors.toSet());
+
+    private static final Pattern NOMINATED_NODE = Pattern.compile("\\bnode/([-.a-z0-9]+)");
 
     private final Cluster cluster;
     private final JsonObject known;
@@ -74,32 +79,146 @@ public final class Autoscalers {
                 || autoscaler.strings("reporters").stream().anyMatch(reporters::contains);
     }
 
-    /** Adds what an autoscaler has said about a pod that no present node takes. */
-    public Explanation weigh(Inquiry inquiry, Pod pod, Explanation noNode) {
-        List<Event> events = new ArrayList<>(cluster.eventsAbout(pod));
-        Collections.reverse(events);
-        for (Event event : events) {
+    /** What an autoscaler said of a pod. */
+    record Word(String autoscaler, Event event, boolean accepts) {}
+
+    /** The oldest first. */
+    private List<Word> words(Pod pod) {
+        List<Word> words = new ArrayList<>();
+        for (Event event : cluster.eventsAbout(pod)) {
             String name = speaker(event);
             if (name != null) {
-                return known.object(name).strings("accepted").contains(event.reason())
-                        ? accepted(inquiry, pod, name, event, noNode)
-                        : refused(inquiry, pod, name, event, noNode);
+                words.add(new Word(
+                        name, event, known.object(name).strings("accepted").contains(event.reason())));
             }
         }
-        if (!present()) {
-            return noNode;
+        return words;
+    }
+
+    @Nullable
+    Word lastWord(Pod pod) {
+        List<Word> words = words(pod);
+        return words.isEmpty() ? null : words.get(words.size() - 1);
+    }
+
+    /** Adds what an autoscaler has said about a pod that no present node takes. Those in {@code mayAdd} need not have spoken yet. */
+    Explanation weigh(Pod pod, Explanation noNode, List<String> mayAdd) {
+        Word word = lastWord(pod);
+        if (word == null) {
+            return mayAdd.isEmpty() ? noNode : unheard(pod, noNode, Words.all(mayAdd));
         }
-        noNode.because(
-                pod.key(), Words.all(seen) + " runs in this cluster, and no word from it on this pod is to be seen");
+        String name = word.autoscaler();
+        noNode.because(said(pod, word));
+        Node present = presentNode(word);
+        if (!word.accepts()) {
+            return noNode.why(noNode.headline() + "; " + name + " adds no node for it")
+                    .advise("Or lift the limit that " + name + " names.");
+        } else if (present != null) {
+            return noNode.why(noNode.headline() + "; " + name + " adds no node, since it expects the pod to run on "
+                            + present.name())
+                    .advise("Or remove what keeps the pod off " + present.name() + ", which " + name
+                            + " does not see.");
+        }
+        return promises(pod, word)
+                ? awaited(name, name + " is adding a node for it", noNode)
+                : overdue(name, pod, noNode);
+    }
+
+    private Explanation unheard(Pod pod, Explanation noNode, String names) {
+        noNode.because(pod.key(), names + " runs in this cluster, and no word from it on this pod is to be seen");
         boolean tooSoon = pod.createdAt() != null
-                && !inquiry.isOlder(pod.createdAt(), Duration.ofMinutes(1))
+                && !isOlder(pod.createdAt(), Duration.ofMinutes(1))
                 && pod.condition("PodScheduled") == null;
         return tooSoon
                 ? noNode.restated(
-                        noNode.code(),
-                        Status.UNKNOWN,
-                        noNode.headline() + "; " + Words.all(seen) + " may yet add a node")
+                        noNode.code(), Status.UNKNOWN, noNode.headline() + "; " + names + " may yet add a node")
                 : noNode;
+    }
+
+    /** Whether it says that a new node is coming, and that is not overdue. */
+    boolean promises(Pod pod, Word word) {
+        return word.accepts() && presentNode(word) == null && !isOverdue(word.autoscaler(), waitsSince(pod));
+    }
+
+    /** Whether it has refused the pod, has broken its promise, or has had the time to make one. */
+    boolean neglects(Pod pod) {
+        Word word = lastWord(pod);
+        return word == null ? isOlder(waitsSince(pod), Inquiry.GRACE) : !promises(pod, word);
+    }
+
+    /** The node that a nomination names, unless that may still be starting. */
+    private @Nullable Node presentNode(Word word) {
+        Matcher named = NOMINATED_NODE.matcher(word.event().message());
+        Node node = word.accepts() && named.find() ? cluster.get(Kinds.NODE, named.group(1)) : null;
+        return node != null
+                        && (node.labels().has("karpenter.sh/initialized")
+                                || isOverdue(word.autoscaler(), node.createdAt()))
+                ? node
+                : null;
+    }
+
+    /**
+     * A further promise does not start the wait anew, or nodes that never join would never be overdue. The first one
+     * after nothing but refusals does: something was mended.
+     */
+    @Nullable
+    Instant waitsSince(Pod pod) {
+        List<Word> words = words(pod);
+        Word first = words.stream().filter(Word::accepts).findFirst().orElse(null);
+        if (first != null
+                && !words.get(0).accepts()
+                && words.stream().dropWhile(word -> !word.accepts()).allMatch(Word::accepts)) {
+            return Objects.requireNonNullElse(
+                    Times.parse(first.event().json().string("firstTimestamp")),
+                    first.event().lastSeen());
+        }
+        Condition scheduled = pod.condition("PodScheduled");
+        return scheduled == null || scheduled.since() == null ? pod.createdAt() : scheduled.since();
+    }
+
+    String waited(Pod pod) {
+        return Words.duration(
+                Duration.between(Objects.requireNonNullElse(waitsSince(pod), cluster.now()), cluster.now()));
+    }
+
+    boolean isOverdue(String autoscaler, @Nullable Instant since) {
+        return isOlder(since, patience(autoscaler));
+    }
+
+    private Duration patience(String autoscaler) {
+        return Duration.ofMinutes(known.object(autoscaler).integer("overdueMinutes", 15));
+    }
+
+    private boolean isOlder(@Nullable Instant time, Duration age) {
+        return time != null && time.plus(age).isBefore(cluster.now());
+    }
+
+    Cause said(Pod pod, Word word) {
+        return new Cause(
+                pod.key(),
+                "",
+                word.autoscaler() + " said "
+                        + Words.duration(Duration.between(word.event().lastSeen(), cluster.now())) + " ago: "
+                        + Words.quote(word.event().message()),
+                true);
+    }
+
+    Explanation awaited(String autoscaler, String promise, Explanation noNode) {
+        return noNode.restated(Code.SCALE_UP_PENDING, Status.WAITING, promise + "; until then " + noNode.headline())
+                .adviseInstead(
+                        "Wait for the new node. It is overdue after " + Words.duration(patience(autoscaler)) + ".");
+    }
+
+    Explanation overdue(String autoscaler, Pod pod, Explanation noNode) {
+        return noNode.restated(
+                        noNode.code(),
+                        Status.BLOCKED,
+                        noNode.headline() + "; the node that " + autoscaler + " promised is overdue")
+                .because(
+                        pod.key(),
+                        "has waited for " + waited(pod) + ", and a new node is due within "
+                                + Words.duration(patience(autoscaler)))
+                .adviseFirst("Find out why the new node has not joined.");
     }
 
     /** The autoscaler that accepts or refuses a pod with this event, if it is such an event. */
@@ -115,40 +234,6 @@ public final class Autoscalers {
                         unmistakable || known.object(name).strings("reporters").contains(event.reporter()))
                 .findFirst()
                 .orElse(null);
-    }
-
-    private static Cause said(Inquiry inquiry, Pod pod, String name, Event event) {
-        return new Cause(
-                pod.key(),
-                "",
-                name + " said " + inquiry.ago(event.lastSeen()) + ": " + Words.quote(event.message()),
-                true);
-    }
-
-    private static Explanation refused(Inquiry inquiry, Pod pod, String name, Event event, Explanation noNode) {
-        return noNode.restated(noNode.code(), noNode.status(), noNode.headline() + "; " + name + " adds no node for it")
-                .because(said(inquiry, pod, name, event))
-                .advise("Or lift the limit that " + name + " names.");
-    }
-
-    private Explanation accepted(Inquiry inquiry, Pod pod, String name, Event event, Explanation noNode) {
-        Duration limit = Duration.ofMinutes(known.object(name).integer("overdueMinutes", 15));
-        noNode.because(said(inquiry, pod, name, event));
-        // An autoscaler whose nodes never join says the same again and again.
-        Instant first = Times.parse(event.json().string("firstTimestamp"));
-        if (inquiry.isOlder(event.lastSeen(), limit) || inquiry.isOlder(first, limit.multipliedBy(2))) {
-            return noNode.restated(
-                            noNode.code(),
-                            Status.BLOCKED,
-                            noNode.headline() + "; the node that " + name + " promised is overdue")
-                    .advise("Find out why the new node has not joined: " + name + " allows " + Words.duration(limit)
-                            + " for that.");
-        }
-        return noNode.restated(
-                        Code.SCALE_UP_PENDING,
-                        Status.WAITING,
-                        name + " is adding a node for it; until then " + noNode.headline())
-                .adviseInstead("Wait for the new node. It is overdue after " + Words.duration(limit) + ".");
     }
 
     private boolean runs(String name) {

@@ -2,6 +2,7 @@ package dev.berth.engine.plugins.autoscaling;
 
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Node;
+import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Quantity;
 import dev.berth.engine.core.model.Resources;
 import dev.berth.engine.framework.controller.Api;
@@ -10,7 +11,6 @@ import dev.berth.engine.framework.remedy.Move;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Something that can add nodes, as one cluster value shows it: a NodePool of Karpenter's, or a node group. It says
@@ -52,6 +52,11 @@ public interface Pool {
 
     List<Halt> halts();
 
+    /** Why it adds no node for this pod, although the scheduler might take one of its offers. */
+    default List<Halt> haltsFor(Pod pod) {
+        return List.of();
+    }
+
     /** The nodes that it could start, limits and halts aside. Where it has a choice of labels, the wishes say which matter. */
     List<Offer> offers(Wishes wishes);
 
@@ -64,6 +69,10 @@ public interface Pool {
     /** Where a limit is set, as a field of {@link #key}. */
     String limitField(String resource);
 
+    default String taintsField() {
+        return "";
+    }
+
     /** Whether the node is one of its own. A node that berth adds is, if {@link AddedNode#poolOf} gives the title. */
     boolean owns(Node node);
 
@@ -71,9 +80,9 @@ public interface Pool {
         return List.of();
     }
 
-    /** The values that it allows for a label, where its offers may show only some of them; and who says so. */
-    default @Nullable Restriction restriction(String label) {
-        return null;
+    /** What narrows the values of a label, where its offers may show only some of them. */
+    default List<Restriction> restrictions(String label) {
+        return List.of();
     }
 
     /** The {@code clause} follows the pool's title, such as {@code has subnets only in east-1a}. */

@@ -2,11 +2,11 @@ package dev.berth.engine.plugins.autoscaling;
 
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.state.Cluster;
-import dev.berth.engine.core.state.Plugin;
+import dev.berth.engine.framework.diagnosis.NodeProvider;
 import java.util.List;
 
 /** A node autoscaler whose pools berth can read. */
-public interface PoolSource extends Plugin {
+public interface PoolSource extends NodeProvider.Played {
     /** It is asked in every cluster that has a Pending pod, so it must be quick where there are none. */
     List<Pool> pools(Cluster cluster);
 

@@ -114,4 +114,9 @@ public record ValueSet(SortedSet<String> named, boolean isComplement, long least
         }
         return parts.isEmpty() ? "anything" : Words.all(parts);
     }
+
+    /** Whether it is a list of values, and not an empty one. */
+    public boolean isFinite() {
+        return !isComplement && !named.isEmpty();
+    }
 }

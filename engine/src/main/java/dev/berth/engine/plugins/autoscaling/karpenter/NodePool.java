@@ -1,0 +1,61 @@
+package dev.berth.engine.plugins.autoscaling.karpenter;
+
+import dev.berth.engine.core.json.JsonObject;
+import dev.berth.engine.core.model.Condition;
+import dev.berth.engine.core.model.Kind;
+import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Labels;
+import dev.berth.engine.core.model.Resources;
+import org.jspecify.annotations.Nullable;
+
+final class NodePool extends KubeObject {
+    static final String LABEL = "karpenter.sh/nodepool";
+    static final String TEMPLATE = "spec.template.spec";
+
+    static final Kind<NodePool> KIND = Kind.global(Karpenter.API, "NodePool", NodePool.class, NodePool::new)
+            .keeping(
+                    "spec.weight spec.replicas spec.limits.* spec.template.metadata.labels.* status.resources.* status.conditions:Conditions "
+                            + "status.conditions.observedGeneration status.conditions.lastTransitionTime "
+                            + NodeClaim.keptOf(TEMPLATE));
+
+    NodePool(JsonObject json) {
+        super(KIND, json);
+    }
+
+    /** What its NodeClaims are made from. */
+    ClaimSpec template() {
+        return new ClaimSpec(specJson().at("template", "spec"));
+    }
+
+    Labels nodeLabels() {
+        return new Labels(specJson().at("template", "metadata", "labels"));
+    }
+
+    int weight() {
+        return specJson().integer("weight", 0);
+    }
+
+    /** It keeps a number of nodes, whatever pods there are. */
+    boolean isStatic() {
+        return specJson().has("replicas");
+    }
+
+    Resources limits() {
+        return Resources.from(specJson().object("limits"));
+    }
+
+    Resources reportedUse() {
+        return Resources.from(statusJson().object("resources"));
+    }
+
+    /** The condition, if it is False and about the spec as it is now. */
+    @Nullable
+    Condition failing(String type) {
+        Condition condition = condition(type);
+        return condition != null
+                        && condition.status().equals("False")
+                        && condition.json().number("observedGeneration", generation()) >= generation()
+                ? condition
+                : null;
+    }
+}
