@@ -9,6 +9,7 @@ import dev.berth.engine.framework.finding.Code;
 import dev.berth.engine.framework.finding.Explanation;
 import dev.berth.engine.framework.finding.Finding;
 import dev.berth.engine.framework.finding.Status;
+import dev.berth.engine.framework.workload.Lifecycle;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Predicate;
@@ -22,6 +23,10 @@ record Consequences(Cluster before) {
                 ? List.of()
                 : Diagnosis.of(Oversized.released(played, objects), objects).findings().stream()
                         .filter(finding -> objects.contains(finding.object()) && !Oversized.isArtefact(played, finding))
+                        // A simulation starts no scheduled run, so one that is overdue says nothing.
+                        .filter(finding -> finding.code() != Code.CONTROLLER_PENDING
+                                || !Lifecycle.PERIODIC.isOf(
+                                        played, finding.object().kind()))
                         .toList();
     }
 

@@ -126,6 +126,7 @@ import dev.berth.engine.plugins.startup.StartUpAssumptions;
 import dev.berth.engine.plugins.startup.StartUpRemedy;
 import dev.berth.engine.plugins.startup.StartUps;
 import dev.berth.engine.plugins.startup.Twins;
+import dev.berth.engine.plugins.startup.UnfinishedWork;
 import dev.berth.engine.plugins.taints.DefaultTolerationSeconds;
 import dev.berth.engine.plugins.taints.NodeUnschedulable;
 import dev.berth.engine.plugins.taints.TaintConstraint;
@@ -383,6 +384,7 @@ public final class Standard {
                 new ScaleDownRules(),
                 new RepeatedEvictions(),
                 new FailedJobs(),
+                new UnfinishedWork(),
                 // These three answer for what all the others leave.
                 new StartUps(),
                 new Twins(),

@@ -74,7 +74,7 @@ public record BudgetHold(Pod pod, List<PodDisruptionBudget> budgets, List<Pod> u
     }
 
     private String advice(PodDisruptionBudget budget) {
-        if (budget.sparesNone()) {
+        if (budget.sparesNone() && pod.isReady()) {
             return "Let the budget spare one pod: with maxUnavailable: 1, or with a replica more than minAvailable.";
         }
         return pod.isReady()

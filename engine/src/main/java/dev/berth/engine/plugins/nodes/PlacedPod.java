@@ -187,7 +187,21 @@ public final class PlacedPod {
                         bypassed
                                 ? "A pod with nodeName bypasses the scheduler, which would have found it room: use a nodeSelector instead."
                                         + source.howToChange()
-                                : "The kubelet sees less room than the scheduler did: look for static pods, a second scheduler or a failing device plugin on "
-                                        + pod.nodeName() + ".");
+                                : adviceFor(reason));
+    }
+
+    private String adviceFor(String reason) {
+        return switch (reason) {
+            case "SysctlForbidden" ->
+                "Remove that sysctl, or add it to the kubelet's allowedUnsafeSysctls on the nodes that the pod may get.";
+            case "NodeAffinity", "TaintToleration" ->
+                "The labels or taints of " + pod.nodeName()
+                        + " changed after the pod was placed, or its kubelet restarted before it had read them. See what sets them.";
+            case "TopologyAffinityError" ->
+                "Its kubelet cannot give it CPUs, memory and devices from one NUMA node, which the scheduler does not check: ask for less, or relax the kubelet's topologyManagerPolicy.";
+            default ->
+                "The kubelet sees less room than the scheduler did: look for static pods, a second scheduler or a failing device plugin on "
+                        + pod.nodeName() + ".";
+        };
     }
 }

@@ -2,6 +2,7 @@ package dev.berth.engine.plugins.startup;
 
 import dev.berth.engine.core.json.Json;
 import dev.berth.engine.core.model.Container;
+import dev.berth.engine.core.model.Resources;
 import dev.berth.engine.framework.finding.Code;
 import dev.berth.engine.framework.finding.Explanation;
 import dev.berth.engine.framework.finding.Status;
@@ -93,6 +94,12 @@ final class ContainerErrors {
                                     : name + " has no command, so the image's own counts, or else its first argument"))
                     .advise(
                             "Correct the command or the image. Each argument is an item of its own, and no shell reads them.");
+        }
+        if (message.matches("(?s).*(memory limit .{0,20}too low|[Mm]inimum memory limit).*")) {
+            return since.apply("its memory limit of " + container.limits().get(Resources.MEMORY)
+                            + " is too low for any program")
+                    .because(starting.at(container, "resources.limits.memory", "is read as bytes unless it has a unit"))
+                    .advise("Raise the limit, or give it the unit that was meant, such as Mi.");
         }
         if (message.matches("(?s).*(error mounting|subPath|mountpoint).*")) {
             return since.apply("one of its volumes cannot be mounted at its path")

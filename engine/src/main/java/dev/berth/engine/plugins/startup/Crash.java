@@ -30,6 +30,7 @@ final class Crash {
     private static final int TERMINATED = 143;
     private static final int FEW_RESTARTS = 3;
     private static final int MANY_RESTARTS = 5;
+    private static final Duration LONG_RUN = Duration.ofHours(1);
 
     /** The kubelet's delay doubles from 10s, so one of minutes follows at least four crashes in a row. */
     private static final Pattern LONG_BACK_OFF = Pattern.compile("back-off \\d+m");
@@ -64,7 +65,7 @@ final class Crash {
         }
         Duration run = lastRun();
         return run != null
-                && isShort(run)
+                && (isShort(run) || (!status.isReady() && recurs()))
                 && status.restartCount() >= (status.isReady() ? MANY_RESTARTS : FEW_RESTARTS - 1)
                 && status.runningSince() != null
                 && !starting.inquiry()
@@ -208,14 +209,38 @@ final class Crash {
         ContainerStatus.Waiting waiting = status.waiting();
         Duration run = lastRun();
         // A container without a readiness probe is ready for a moment in each run, so the condition's time is no guide.
-        boolean isRepeated = status.restartCount() >= FEW_RESTARTS
-                && (run == null || isShort(run))
+        boolean isRepeated = (recurs() || (status.restartCount() >= FEW_RESTARTS && (run == null || isShort(run))))
                 && starting.inquiry().isOlder(starting.pod().startedAt(), Inquiry.GRACE);
         return isRepeated
                         || (waiting != null
                                 && LONG_BACK_OFF.matcher(waiting.message()).find())
                 ? Status.BLOCKED
                 : starting.ofError();
+    }
+
+    /** Whether runs that take their time keep ending too: none has become ready, or there is one an hour. */
+    private boolean recurs() {
+        Instant unready = starting.since();
+        boolean wasNeverReady = !starting.pod().isReady()
+                && end != null
+                && end.startedAt() != null
+                && unready != null
+                && unready.isBefore(end.startedAt());
+        return (wasNeverReady
+                        && status.restartCount() >= FEW_RESTARTS - 1
+                        && starting.inquiry().isOlder(unready, StartingPod.NORMAL))
+                || (status.restartCount() >= MANY_RESTARTS
+                        && starting.pod().startedAt() != null
+                        && !starting.inquiry()
+                                .isOlder(starting.pod().startedAt(), LONG_RUN.multipliedBy(status.restartCount())));
+    }
+
+    /** For a container that is ready: whether it was OOMKilled lately, and restarts often. */
+    boolean outgrowsItsMemory() {
+        return end != null
+                && end.reason().equals("OOMKilled")
+                && recurs()
+                && !starting.inquiry().isOlder(end.finishedAt(), LONG_RUN);
     }
 
     /** A program that handles the kubelet's signal exits with 0. */
@@ -266,6 +291,7 @@ final class Crash {
             case 134 -> " (SIGABRT: it aborts itself)";
             case KILLED -> " (SIGKILL: from a failed probe, or for lack of memory)";
             case 139 -> " (SIGSEGV: a segmentation fault)";
+            case 255 -> " (also the runtime's code for a program that is built for another processor)";
             case TERMINATED -> " (SIGTERM: something tells it to stop)";
             default -> "";
         };

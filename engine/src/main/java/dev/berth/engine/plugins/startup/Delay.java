@@ -61,7 +61,8 @@ final class Delay {
 
     private @Nullable Explanation of(Container container, ContainerStatus status) {
         if (status.waiting() != null) {
-            return pulling(container);
+            Explanation pulling = pulling(container);
+            return pulling != null ? pulling : inHook(container);
         }
         if (!status.isRunning()) {
             return null;
@@ -102,6 +103,26 @@ final class Delay {
                 .because(starting.said(pull))
                 .advise(
                         "A large image takes this long, and by default a node pulls one at a time. If it is small, check the node's link to the registry, and its other pulls.");
+    }
+
+    /** The kubelet reports nothing of a container until its postStart hook has returned. */
+    private @Nullable Explanation inHook(Container container) {
+        boolean hasReachedIt =
+                starting.event(container, "Started", message -> message.endsWith(" " + container.name())) != null
+                        || (pod.is("Initialized")
+                                && pod.spec().allContainers().size() == 1
+                                && starting.cluster().eventsAbout(pod).isEmpty());
+        if (!container.json().object("lifecycle").has("postStart") || !hasReachedIt) {
+            return null;
+        }
+        return new Explanation(
+                        Code.NOT_READY,
+                        starting.ofDelay(starting.since(), StartingPod.NORMAL, Duration.ZERO),
+                        "the postStart hook of " + StartingPod.named(container)
+                                + " has probably not returned, and the kubelet waits for it")
+                .because(starting.at(
+                        container, "lifecycle.postStart", StartingPod.named(container) + " has a postStart hook"))
+                .advise("Make the hook end by itself: it has no timeout, and holds up the containers after it.");
     }
 
     private Explanation initializing(Container container, ContainerStatus status) {

@@ -165,6 +165,11 @@ public final class FailedJobs implements SubjectExaminer {
                                             .reason() + ", and no failed pod is left to tell why")
                     .advise("Look for its output where the cluster's logs are kept.");
         }
+        return ofPod(inquiry, subject, pod, status);
+    }
+
+    /** Why a pod is Failed. */
+    static Explanation ofPod(Inquiry inquiry, Subject subject, Pod pod, Status status) {
         StartingPod failed = new StartingPod(inquiry, PodSource.of(inquiry.cluster(), subject, pod));
         for (Container container : pod.spec().allContainers()) {
             ContainerStatus state = pod.statusOf(container);

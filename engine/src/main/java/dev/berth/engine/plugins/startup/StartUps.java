@@ -13,6 +13,8 @@ import dev.berth.engine.framework.diagnosis.PodSource;
 import dev.berth.engine.framework.diagnosis.Subject;
 import dev.berth.engine.framework.diagnosis.SubjectExaminer;
 import dev.berth.engine.framework.finding.Explanation;
+import dev.berth.engine.framework.finding.Status;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Why a pod that has its node is not ready. It is asked last, and has an answer for any pod that takes too long. */
@@ -34,12 +36,28 @@ public final class StartUps implements PlacedPodExaminer, SubjectExaminer {
             if (pod.isReady()
                     && pod.containerStatuses().stream().anyMatch(status -> status.restartCount() > 0)
                     && !isOnDeadNode(inquiry.cluster(), pod)) {
-                Explanation found = failure(new StartingPod(inquiry, PodSource.of(inquiry.cluster(), subject, pod)));
+                StartingPod starting = new StartingPod(inquiry, PodSource.of(inquiry.cluster(), subject, pod));
+                Explanation found = failure(starting);
                 if (found != null) {
                     ledger.addPlaced(found, "not running", pod, 0, null);
+                } else {
+                    outgrown(starting)
+                            .forEach(each -> ledger.add(
+                                    each.restated(each.code(), Status.RISK, each.headline()),
+                                    "runs, but keeps restarting",
+                                    0,
+                                    null));
                 }
             }
         }
+    }
+
+    private static Stream<Explanation> outgrown(StartingPod starting) {
+        return starting.pod().spec().allContainers().stream()
+                .flatMap(container -> Stream.ofNullable(starting.pod().statusOf(container))
+                        .map(status -> new Crash(starting, container, status)))
+                .filter(Crash::outgrowsItsMemory)
+                .map(Crash::explain);
     }
 
     /** What such a node last reported is no longer true. */

@@ -5,6 +5,7 @@ import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.ReplicaSet;
+import dev.berth.engine.core.model.Service;
 import dev.berth.engine.core.model.Webhook;
 import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
@@ -13,12 +14,16 @@ import dev.berth.engine.framework.diagnosis.Inquiry;
 import dev.berth.engine.framework.diagnosis.MissingPodsExaminer;
 import dev.berth.engine.framework.diagnosis.ObservedRefusal;
 import dev.berth.engine.framework.finding.Explanation;
+import dev.berth.engine.framework.finding.Words;
 import dev.berth.engine.framework.simulation.Write;
 import dev.berth.engine.framework.workload.Demand;
 import dev.berth.engine.framework.workload.Owners;
+import dev.berth.engine.framework.workload.Prerequisite;
 import dev.berth.engine.framework.workload.TemplatePods;
+import dev.berth.engine.plugins.hooks.MatchResources;
 import dev.berth.engine.plugins.services.Backends;
 import java.time.Instant;
+import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +42,50 @@ public final class SuspectWebhooks implements MissingPodsExaminer {
                         .limit(1)
                         .map(set -> explain(cluster, webhook, set)))
                 .reduce(Explanation::absorb)
+                .orElseGet(() -> inquiry.isOlder(demand.creator().createdAt(), Inquiry.GRACE)
+                        ? unserved(cluster, demand)
+                        : null);
+    }
+
+    /** One that fails closed and has no ready pod, but whose conditions or endpoints leave a doubt. */
+    private static @Nullable Explanation unserved(Cluster cluster, Demand demand) {
+        List<Write> writes = Stream.concat(
+                        demand.prerequisites().stream().map(Prerequisite::object), Stream.of(demand.pod()))
+                .map(Write::creation)
+                .toList();
+        return Stream.of(Kinds.MUTATING_WEBHOOKS, Kinds.VALIDATING_WEBHOOKS)
+                .flatMap(kind -> cluster.list(kind).stream())
+                .flatMap(each -> each.webhooks().stream())
+                .filter(webhook -> webhook.failsClosed()
+                        && writes.stream()
+                                .anyMatch(write -> MatchResources.of(webhook).matches(write, cluster)))
+                .flatMap(webhook -> Stream.ofNullable(webhook.service())
+                        .filter(service -> lacksServers(cluster, service))
+                        .map(service -> ObservedRefusal.refused("the admission webhook " + webhook.name()
+                                        + " most likely refuses what it creates: it fails closed, and no ready pod is behind its Service "
+                                        + service.path())
+                                .rootedIn(service)
+                                .because(
+                                        webhook.configuration(),
+                                        "webhooks",
+                                        "registers the webhook " + webhook.name()
+                                                + ", whose rules match, and which has failurePolicy Fail")
+                                .advise("Restore what serves " + Words.subject(service)
+                                        + ". To see the API server's answer, run berth why --ask-server.")
+                                .warn(WebhookDown.KEEP_CONFIGURATION)))
+                .findFirst()
                 .orElse(null);
+    }
+
+    private static boolean lacksServers(Cluster cluster, Key service) {
+        Backends.State state = new Backends(cluster, service).state();
+        return state.isDown()
+                || (state == Backends.State.UNKNOWN
+                        && cluster.get(service) instanceof Service found
+                        && found.hasSelector()
+                        && cluster.coverage()
+                                .assumed(Kinds.POD, service.namespace())
+                                .isEmpty());
     }
 
     private static boolean testifies(Cluster cluster, ReplicaSet set, Webhook webhook) {

@@ -310,4 +310,97 @@ class StartUpTest {
                 .edit(Kinds.JOB, "load", failed.formatted("BackoffLimitExceeded"))
                 .shows("unknown job-failed load", "code 3", "kubectl logs load-");
     }
+
+    private static String ended(String end, int from, int to) {
+        return "{terminated: {%s, startedAt: '%s', finishedAt: '%s'}}".formatted(end, minute(from), minute(to));
+    }
+
+    private static String minute(int minutes) {
+        return Times.format(Fixtures.NOW.plus(Duration.ofMinutes(minutes)));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"True, 8, risk", "False, 8, blocked", "True, 1, ''"})
+    void aContainerThatIsOomKilledEveryQuarterOfAnHourIsNotMissed(String ready, int restarts, String status) {
+        Scene scene = web("resources: {limits: {memory: 1Gi}}")
+                .edit(
+                        Kinds.POD,
+                        "web",
+                        "status: {startTime: '%s', conditions: [{type: Ready, status: '%s', lastTransitionTime: '%s'}], containerStatuses: [{name: app, ready: %s, restartCount: %d, state: {running: {startedAt: '%3$s'}}, lastState: %s}]}"
+                                .formatted(
+                                        minute(0),
+                                        ready,
+                                        minute(119),
+                                        ready.equals("True"),
+                                        restarts,
+                                        ended("reason: OOMKilled, exitCode: 137", 104, 119)))
+                .later(Duration.ofHours(2));
+
+        assertThat(String.join("", scene.findings())).isEqualTo(status.isEmpty() ? "" : status + " out-of-memory web");
+    }
+
+    private static Scene job(int pods, String containers) {
+        return Scene.of(
+                node("n1", 8, ""),
+                manifest(
+                        Kinds.JOB,
+                        "work",
+                        "spec: {parallelism: %d, template: {spec: {restartPolicy: Never, containers: [{name: app, image: a} %s]}}}"
+                                .formatted(pods, containers)));
+    }
+
+    @Test
+    void aJobWhosePodsKeepFailingIsACrashLoop() {
+        job(3, "")
+                .edit(
+                        Kinds.POD,
+                        "work",
+                        "status: {phase: Failed, conditions: null, containerStatuses: [{name: app, state: %s}]}"
+                                .formatted(ended("exitCode: 127", 0, 1)))
+                .edit(Kinds.JOB, "work", "status: {failed: 3, active: null}")
+                .later(Duration.ofMinutes(3))
+                .shows("blocked crash-loop work", "3 pods fail", "code 127");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"istio-proxy, 1", "upload, 0"})
+    void aHelperMayKeepAJobFromFinishing(String name, int findings) {
+        Scene scene = job(1, ", {name: %s, image: b}".formatted(name))
+                .edit(
+                        Kinds.POD,
+                        "work",
+                        "status: {containerStatuses: [{name: app, state: %s}, {name: %s, state: {running: {}}}]}"
+                                .formatted(ended("exitCode: 0", 0, 1), name))
+                .later(Duration.ofHours(1));
+
+        assertThat(scene.findings()).hasSize(findings).allMatch("blocked not-ready work"::equals);
+    }
+
+    @Test
+    void aCronJobThatMissesItsRunsForADayGetsAFinding() {
+        Scene scene = Scene.of(
+                        node("n1", 8, ""),
+                        manifest(
+                                Kinds.CRON_JOB,
+                                "tick",
+                                "spec: {schedule: '@hourly', jobTemplate: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: app, image: a}]}}}}}"))
+                .edit(Kinds.CRON_JOB, "tick", "status: {lastScheduleTime: '%s'}".formatted(minute(0)));
+
+        assertThat(scene.later(Duration.ofHours(3)).findings()).isEmpty();
+        scene.later(Duration.ofDays(2)).shows("unknown controller-pending tick", "overdue");
+    }
+
+    @Test
+    void aDeadWebhookWithConditionsIsSuspectedOfMissingPods() {
+        Scene.of(
+                        node("n1", 8, ""),
+                        web(Kinds.STATEFUL_SET, 1, ""),
+                        manifest(Kinds.SERVICE, "hook", "spec: {selector: {app: hook}, ports: [{port: 443}]}"))
+                .without(Kinds.POD, "web")
+                .with(manifest(Kinds.VALIDATING_WEBHOOKS, "rules", """
+                        webhooks: [{name: a.example.com, clientConfig: {service: {namespace: default, name: hook}}, matchConditions: [{name: c, expression: 'true'}],
+                          rules: [{operations: [CREATE], apiGroups: [''], apiVersions: [v1], resources: [pods]}]}]"""))
+                .later(LONG)
+                .shows("blocked refusal-observed web", "a.example.com most likely refuses");
+    }
 }

@@ -18,21 +18,31 @@ import dev.berth.engine.framework.finding.Code;
 import dev.berth.engine.framework.finding.Explanation;
 import dev.berth.engine.framework.finding.Status;
 import dev.berth.engine.framework.finding.Words;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** A CronJob that may not create its Job. There is then no Job or pod to look at. */
+/** A CronJob that may not, or does not, create its Job. There is then no Job or pod to look at. */
 public final class RefusedRuns implements SubjectExaminer {
     private static final String STATE = "starts no Job";
+
+    /** Longer than a controller's time zone, which berth cannot see, could explain. */
+    private static final Duration LONG_OVERDUE = Duration.ofDays(1);
 
     @Override
     public void examine(Inquiry inquiry, Subject subject, boolean asked, Ledger ledger) {
         Cluster cluster = inquiry.cluster();
-        if (!(subject.object() instanceof CronJob cronJob)
-                || cronJob.isSuspended()
-                || (!cronJob.allowsConcurrentRuns()
-                        && cluster.controlledBy(cronJob, Kinds.JOB).stream().anyMatch(job -> !job.isFinished()))) {
+        if (!(subject.object() instanceof CronJob cronJob) || cronJob.isSuspended()) {
+            return;
+        }
+        Job running = cluster.controlledBy(cronJob, Kinds.JOB).stream()
+                .filter(job -> !job.isFinished() && !cronJob.allowsConcurrentRuns())
+                .findFirst()
+                .orElse(null);
+        if (running != null) {
+            overdue(inquiry, cronJob, running, asked, ledger);
             return;
         }
         CronJobModel model = new CronJobModel(cluster, cronJob);
@@ -47,6 +57,7 @@ public final class RefusedRuns implements SubjectExaminer {
                 .toList();
         if (refusals.isEmpty()) {
             observed(inquiry, cronJob, ledger);
+            overdue(inquiry, cronJob, null, asked, ledger);
             return;
         }
         Instant due = Schedule.nextDue(cronJob);
@@ -76,6 +87,33 @@ public final class RefusedRuns implements SubjectExaminer {
                         null);
             }
         }
+    }
+
+    /** Runs are missed though nothing refuses them. A simulation starts none, so there it means nothing. */
+    private static void overdue(Inquiry inquiry, CronJob cronJob, @Nullable Job running, boolean asked, Ledger ledger) {
+        Instant ran = cronJob.lastScheduledAt();
+        Duration late = asked ? Inquiry.GRACE : LONG_OVERDUE;
+        Instant due = inquiry.isOlder(ran, late)
+                        && !ledger.tellsOfTrouble()
+                        && !inquiry.cluster().coverage().simulated()
+                ? Schedule.nextDue(cronJob)
+                : null;
+        if (due == null || !inquiry.isOlder(due, late)) {
+            return;
+        }
+        Explanation found = running == null
+                ? Explanation.unknown(
+                                Code.CONTROLLER_PENDING,
+                                "a run is overdue, and berth finds nothing that would refuse it")
+                        .advise(
+                                "Look at its events, its startingDeadlineSeconds and its timeZone, and check that kube-controller-manager runs.")
+                : Explanation.waiting(
+                                Code.CONTROLLER_PENDING,
+                                Words.named(running.key()) + " has not finished, and its runs may not overlap")
+                        .advise(
+                                "See why that Job takes so long, or delete it. An activeDeadlineSeconds would end such a run.");
+        ledger.add(
+                found.because(cronJob.key(), "spec.schedule", "had a run due at " + Times.format(due)), STATE, 1, due);
     }
 
     /** A refusal that berth cannot derive, such as a policy's. */
