@@ -12,6 +12,12 @@
   <description>The berth command.</description>
 
   <dependencies>
+    <!-- First on the class path: the class archive cannot hold all of it, and each jar before it would be opened. -->
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>4.7.7</version>
+    </dependency>
     <dependency>
       <groupId>dev.berth</groupId>
       <artifactId>berth-sources</artifactId>
@@ -31,11 +37,6 @@
       <groupId>dev.berth</groupId>
       <artifactId>berth-guard</artifactId>
       <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
     </dependency>
     <dependency>
       <groupId>io.modelcontextprotocol.sdk</groupId>

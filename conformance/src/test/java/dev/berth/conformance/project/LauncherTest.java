@@ -37,7 +37,7 @@ class LauncherTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"why, true", "plan, true", "--help, true", "serve, false", "audit, false", "guard, false"})
+    @CsvSource({"why, true", "plan, true", "--help, true", "serve, false", "audit, true", "guard, false"})
     void theCommandAloneChoosesTheOptions(String command, boolean quickOnly) throws IOException {
         Path dump = Scratch.file("dump.yaml", "apiVersion: v1\nitems:\n");
         try (RandomAccessFile sparse = new RandomAccessFile(dump.toFile(), "rw")) {

@@ -37,4 +37,11 @@ public abstract sealed class JsonContainer implements Json permits JsonObject, J
     public final String toString() {
         return JsonText.compact(this);
     }
+
+    /** Not {@code Arrays.copyOf} or {@code clone}, which the quick compiler leaves as calls into the JVM. */
+    static Json[] copyOf(Json[] values, int from, int length) {
+        Json[] copy = new Json[length];
+        System.arraycopy(values, from, copy, 0, Math.min(length, values.length - from));
+        return copy;
+    }
 }

@@ -235,7 +235,7 @@ public final class JsonObject extends JsonContainer {
         if (values[index].equals(json)) {
             return this;
         }
-        Json[] changed = values.clone();
+        Json[] changed = copyOf(values, 0, values.length);
         changed[index] = json;
         return new JsonObject(keys, changed, keyBits, 0);
     }
@@ -243,7 +243,8 @@ public final class JsonObject extends JsonContainer {
     /** A copy whose fields from index {@code from} on start at {@code to}, which opens a gap or drops a field. */
     private JsonObject withTailMoved(int from, int to, int bits) {
         int size = size() - from + to;
-        JsonObject copy = new JsonObject(Arrays.copyOf(keys, size), Arrays.copyOf(values, size), bits, 0);
+        JsonObject copy = new JsonObject(new String[size], copyOf(values, 0, size), bits, 0);
+        System.arraycopy(keys, 0, copy.keys, 0, Math.min(from, to));
         System.arraycopy(keys, from, copy.keys, to, size - to);
         System.arraycopy(values, from, copy.values, to, size - to);
         return copy;

@@ -92,7 +92,7 @@ public final class TreeBuilder {
                 && holdsOrdered(known)) {
             return known;
         }
-        JsonObject built = new JsonObject(shape.sorted, Arrays.copyOf(ordered, count), shape.keyBits, hash);
+        JsonObject built = new JsonObject(shape.sorted, JsonContainer.copyOf(ordered, 0, count), shape.keyBits, hash);
         containers[slot] = built;
         containerHashes[slot] = hash;
         return built;
@@ -109,7 +109,7 @@ public final class TreeBuilder {
         if (containerHashes[slot] == hash && containers[slot] instanceof JsonArray known && holds(known, begin, end)) {
             return known;
         }
-        JsonArray built = new JsonArray(Arrays.copyOfRange(values, begin, end), hash);
+        JsonArray built = new JsonArray(JsonContainer.copyOf(values, begin, end - begin), hash);
         containers[slot] = built;
         containerHashes[slot] = hash;
         return built;

@@ -100,7 +100,8 @@ public final class NodeLoad {
     }
 
     private NodeLoad inserted(int at, Resident resident, @Nullable NodeLoad from) {
-        Resident[] more = Arrays.copyOf(residents, size() + 1);
+        Resident[] more = new Resident[size() + 1];
+        System.arraycopy(residents, 0, more, 0, at);
         System.arraycopy(residents, at, more, at + 1, size() - at);
         more[at] = resident;
         return new NodeLoad(more, requested.plus(resident.footprint()), disks + resident.disks(), from);
@@ -108,7 +109,8 @@ public final class NodeLoad {
 
     private NodeLoad removed(int at) {
         Resident old = residents[at];
-        Resident[] fewer = Arrays.copyOf(residents, size() - 1);
+        Resident[] fewer = new Resident[size() - 1];
+        System.arraycopy(residents, 0, fewer, 0, at);
         System.arraycopy(residents, at + 1, fewer, at, fewer.length - at);
         return new NodeLoad(fewer, requested.minus(old.footprint()), disks - old.disks(), null);
     }

@@ -49,7 +49,7 @@ public final class Diagnosis {
     public static Report matching(Cluster cluster, Predicate<KubeObject> wanted, Workers workers) {
         Diagnosis diagnosis = new Diagnosis(cluster);
         diagnosis.examineAll(
-                Subject.all(diagnosis.cluster, null).stream()
+                Subject.all(diagnosis.cluster).stream()
                         .filter(subject -> subject.anyMember(wanted))
                         .toList(),
                 workers);
@@ -78,8 +78,8 @@ public final class Diagnosis {
                     .toList());
         }
         Diagnosis diagnosis = new Diagnosis(cluster);
-        Set<String> namespaces = keys.stream().map(Key::namespace).collect(Collectors.toCollection(TreeSet::new));
-        for (Subject subject : Subject.all(diagnosis.cluster, namespaces)) {
+
+        for (Subject subject : Subject.around(diagnosis.cluster, keys)) {
             if (keys.contains(subject.key())
                     || subject.anyMember(member -> keys.contains(member.key()) || waitsFor(member, keys))) {
                 diagnosis.examine(subject, true);

@@ -1,7 +1,6 @@
 package dev.berth.engine.framework.diagnosis;
 
 import dev.berth.engine.core.model.Key;
-import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.Pod;
@@ -9,7 +8,6 @@ import dev.berth.engine.core.model.ReplicatedWorkload;
 import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.workload.Owners;
-import dev.berth.engine.framework.workload.WorkloadKind;
 import dev.berth.engine.framework.workload.WorkloadModel;
 import dev.berth.engine.framework.workload.Workloads;
 import java.time.Duration;
@@ -22,6 +20,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,17 +34,46 @@ import org.jspecify.annotations.Nullable;
 public record Subject(Key key, @Nullable KubeObject object, List<Workload> workloads, List<Pod> pods) {
     private static final Duration RECENT = Duration.ofMinutes(10);
 
-    /** Every subject that has a workload or a pod in these namespaces, in key order. */
-    static Collection<Subject> all(Cluster cluster, @Nullable Set<String> namespaces) {
-        SortedMap<Key, Subject> subjects = new TreeMap<>();
-        for (WorkloadKind<?> plugin : Workloads.kinds(cluster)) {
-            for (Workload workload : list(cluster, plugin.kind(), namespaces)) {
-                of(cluster, workload, subjects).workloads.add(workload);
+    /** Every subject that has a workload or a pod, in key order. */
+    static Collection<Subject> all(Cluster cluster) {
+        return of(cluster, Workloads.all(cluster), cluster.list(Kinds.POD));
+    }
+
+    /** The same, of at least those to which these objects belong or matter. */
+    static Collection<Subject> around(Cluster cluster, Set<Key> keys) {
+        SortedMap<Key, Workload> workloads = new TreeMap<>();
+        SortedMap<Key, Pod> pods = new TreeMap<>();
+        Set<String> namespaces = new TreeSet<>();
+        for (Key key : keys) {
+            // Pods whose ReplicaSet was not read can be found only by their names.
+            if (cluster.get(key) instanceof Workload top
+                    && Owners.topOf(cluster, top).equals(key)
+                    && cluster.coverage().knows(Workloads.memberKind(cluster, top), key.namespace())) {
+                workloads.put(key, top);
+                for (Workload maker : Workloads.podCreators(cluster, top)) {
+                    workloads.put(maker.key(), maker);
+                    cluster.controlledBy(maker, Kinds.POD).forEach(pod -> pods.put(pod.key(), pod));
+                }
+                cluster.controlledBy(top, Kinds.POD).forEach(pod -> pods.put(pod.key(), pod));
+            } else {
+                namespaces.add(key.namespace());
             }
         }
+        for (String namespace : namespaces) {
+            Workloads.kinds(cluster)
+                    .forEach(plugin ->
+                            cluster.list(plugin.kind(), namespace).forEach(each -> workloads.put(each.key(), each)));
+            cluster.list(Kinds.POD, namespace).forEach(pod -> pods.put(pod.key(), pod));
+        }
+        return of(cluster, workloads.values(), pods.values());
+    }
+
+    private static Collection<Subject> of(Cluster cluster, Collection<Workload> workloads, Collection<Pod> pods) {
+        SortedMap<Key, Subject> subjects = new TreeMap<>();
+        workloads.forEach(workload -> of(cluster, workload, subjects).workloads.add(workload));
         Pod previous = null;
         Subject subject = null;
-        for (Pod pod : list(cluster, Kinds.POD, namespaces)) {
+        for (Pod pod : pods) {
             // Replicas are neighbours in name order, so their owner is looked up once.
             boolean sibling = previous != null
                     && subject != null
@@ -75,15 +103,6 @@ public record Subject(Key key, @Nullable KubeObject object, List<Workload> workl
                 model.pods().stream()
                         .filter(pod -> pod.isTerminating() ? awaitsRemoval : pod.isReady() || !isReplaced.test(pod))
                         .toList());
-    }
-
-    private static <T extends KubeObject> List<T> list(
-            Cluster cluster, Kind<T> kind, @Nullable Set<String> namespaces) {
-        return namespaces == null
-                ? cluster.list(kind)
-                : namespaces.stream()
-                        .flatMap(namespace -> cluster.list(kind, namespace).stream())
-                        .toList();
     }
 
     private static Subject of(Cluster cluster, KubeObject member, Map<Key, Subject> subjects) {
