@@ -3,7 +3,6 @@ package dev.berth.cli;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.finding.Edit;
-import dev.berth.engine.framework.finding.EditWording;
 import dev.berth.engine.framework.finding.FailureRule;
 import dev.berth.engine.framework.finding.Finding;
 import dev.berth.engine.framework.finding.Fix;
@@ -168,7 +167,7 @@ final class FixCommand implements Subcommand {
                                 Style.FAINT,
                                 "Not in these manifests:",
                                 Style.PLAIN,
-                                Words.named(edit.object()) + ": " + EditWording.of(edit));
+                                Words.named(edit.object()) + ": " + edit.describe());
                     }
                     String changed = Words.all(change.files());
                     terminal.paragraph(

@@ -2,6 +2,7 @@ package dev.berth.guard;
 
 import dev.berth.engine.analysis.guard.Concern;
 import dev.berth.engine.core.json.JsonObject;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.framework.finding.Code;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,10 +14,7 @@ record Answer(@Nullable String denial, List<String> warnings, List<Code> codes) 
     private static final int FORBIDDEN = 403;
 
     static Answer of(List<Concern> concerns, boolean mayDeny) {
-        Concern decisive = concerns.stream()
-                .filter(concern -> mayDeny && concern.deniable())
-                .findFirst()
-                .orElse(null);
+        Concern decisive = Lists.find(concerns, concern -> mayDeny && concern.deniable());
         return new Answer(
                 decisive == null ? null : decisive.message(),
                 concerns.stream()

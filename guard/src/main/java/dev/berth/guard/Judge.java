@@ -7,6 +7,7 @@ import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Namespace;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.workload.Workloads;
@@ -18,7 +19,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the engine about a write, and decides what its writer gets to hear. */
@@ -92,10 +92,9 @@ record Judge(Settings settings, SecondLook secondLook) {
             before = WriteVerdict.scaled(stored, request.replicasBefore());
             after = WriteVerdict.scaled(stored, request.replicasAfter());
         }
-        return Stream.concat(
-                        WriteVerdict.of(tally, before, after, isOutOfTime).stream(),
-                        WriteVerdict.assumptions(tally.cluster(), before, after).stream())
-                .toList();
+        return Lists.concat(
+                WriteVerdict.of(tally, before, after, isOutOfTime),
+                WriteVerdict.assumptions(tally.cluster(), before, after));
     }
 
     private Mode modeOf(@Nullable Namespace namespace) {

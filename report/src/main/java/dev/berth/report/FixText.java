@@ -1,7 +1,6 @@
 package dev.berth.report;
 
 import dev.berth.engine.framework.finding.Edit;
-import dev.berth.engine.framework.finding.EditWording;
 import dev.berth.engine.framework.finding.Finding;
 import dev.berth.engine.framework.finding.Fix;
 import dev.berth.engine.framework.finding.ShellText;
@@ -50,7 +49,7 @@ public final class FixText {
             for (Edit edit : fix.edits()) {
                 terminal.paragraph(
                         DETAIL_INDENT,
-                        Words.named(edit.object()) + ": " + Words.shortened(EditWording.of(edit), LONGEST_CHANGE));
+                        Words.named(edit.object()) + ": " + Words.shortened(edit.describe(), LONGEST_CHANGE));
             }
             fix.notes().forEach(note -> terminal.paragraph(DETAIL_INDENT, Style.FAINT, note));
             if (i == chosen) {

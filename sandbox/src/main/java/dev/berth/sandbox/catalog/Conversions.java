@@ -67,11 +67,10 @@ final class Conversions {
         JsonObject spec = json.object("spec").withAll(rest);
         if (spec.has(CPU_TARGET)) {
             JsonObject target = JsonObject.of("type", "Utilization", "averageUtilization", spec.get(CPU_TARGET));
-            spec = spec.with(
+            spec = spec.appending(
                     "metrics",
-                    spec.array("metrics")
-                            .plus(JsonObject.of("type", "Resource")
-                                    .with("resource", JsonObject.of("name", Resources.CPU, "target", target))));
+                    JsonObject.of("type", "Resource")
+                            .with("resource", JsonObject.of("name", Resources.CPU, "target", target)));
         }
         return annotated(json, null).with("spec", spec);
     }

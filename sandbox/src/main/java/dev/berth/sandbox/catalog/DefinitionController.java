@@ -29,7 +29,7 @@ public final class DefinitionController implements Controller {
 
     @Override
     public void start(WorkQueue queue) {
-        queue.cluster().list(CustomDefinition.KIND).forEach(definition -> queue.enqueue(definition.key()));
+        queue.enqueueAll(queue.cluster().list(CustomDefinition.KIND));
     }
 
     @Override
@@ -37,9 +37,7 @@ public final class DefinitionController implements Controller {
         if (change.key().kind().equals(CustomDefinition.KIND)) {
             queue.enqueue(change.key());
         } else if (change.isRemoval()) {
-            queue.cluster().list(CustomDefinition.KIND).stream()
-                    .filter(KubeObject::isTerminating)
-                    .forEach(definition -> queue.enqueue(definition.key()));
+            queue.enqueueAll(queue.cluster().list(CustomDefinition.KIND), KubeObject::isTerminating);
         }
     }
 

@@ -2,13 +2,12 @@ package dev.berth.sandbox.catalog;
 
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Kind;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Release;
 import dev.berth.engine.core.schema.Resource;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The documents under {@code /api} and {@code /apis}, in the aggregated form and in the legacy one. */
@@ -95,8 +94,7 @@ public record Discovery(Catalog catalog) {
     }
 
     private Map<String, List<String>> groups() {
-        return catalog.apiVersions().stream()
-                .collect(Collectors.groupingBy(Kind::groupOf, LinkedHashMap::new, Collectors.toList()));
+        return Lists.groupBy(catalog.apiVersions(), Kind::groupOf);
     }
 
     private static JsonObject group(String name, List<String> apiVersions) {

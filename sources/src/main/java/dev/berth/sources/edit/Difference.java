@@ -6,6 +6,7 @@ import dev.berth.engine.core.json.Json;
 import dev.berth.engine.core.json.JsonArray;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.json.JsonString;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.framework.finding.Words;
 import java.util.Comparator;
 import java.util.List;
@@ -52,10 +53,7 @@ final class Difference {
             Json before = old.get(name);
             Json value = wanted.valueAt(i);
             if (before == null) {
-                String renamed = gone.stream()
-                        .filter(key -> value.equals(old.get(key)) && map.indexOf(key) >= 0)
-                        .findFirst()
-                        .orElse(null);
+                String renamed = Lists.find(gone, key -> value.equals(old.get(key)) && map.indexOf(key) >= 0);
                 return renamed == null
                         ? layoutOf(map).insert(map, map.members().size(), name, value)
                         : rename(map.members().get(map.indexOf(renamed)), name);

@@ -6,6 +6,7 @@ import dev.berth.engine.core.json.JsonNumber;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.json.JsonString;
 import dev.berth.engine.core.model.Key;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.finding.Edit;
 import dev.berth.engine.framework.finding.Location;
@@ -24,8 +25,6 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What a fix's edits change in the user's manifests. It is all or nothing: one refusal leaves every file as it is. */
@@ -47,8 +46,7 @@ public final class ManifestChange {
     /** Works the change out, and writes nothing. The edits apply in order, and were found for this cluster. */
     public static ManifestChange of(List<Manifests> manifests, List<Edit> edits, Cluster cluster) {
         ManifestChange change = new ManifestChange(manifests, cluster);
-        Map<Key, List<Edit>> byObject =
-                edits.stream().collect(Collectors.groupingBy(Edit::object, LinkedHashMap::new, Collectors.toList()));
+        Map<Key, List<Edit>> byObject = Lists.groupBy(edits, Edit::object);
         List<List<Edit>> unwritten = new ArrayList<>();
         byObject.forEach((key, its) -> {
             List<Origin> written = change.origins.stream()
@@ -99,11 +97,7 @@ public final class ManifestChange {
 
     private void edit(List<Origin> written, List<Edit> edits) {
         Origin built = written.get(0);
-        Manifests.Ingredients ingredients = manifests.stream()
-                .map(each -> each.ingredientsOf(built.key()))
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElse(null);
+        Manifests.Ingredients ingredients = Lists.firstAnswer(manifests, each -> each.ingredientsOf(built.key()));
         if (ingredients == null || written.size() > 1) {
             editFile(written, edits);
             return;

@@ -333,7 +333,7 @@ public final class Applying {
         }
         if (!uncompared.isEmpty()) {
             shown.add("The snapshot hides values of "
-                    + Words.some(uncompared.stream().map(Words::named).toList()) + ", which are taken as unchanged: "
+                    + Words.some(uncompared, Words::named) + ", which are taken as unchanged: "
                     + SnapshotKey.VARIABLE
                     + (delivery.key().isGiven() ? " is not the key that they were hidden with" : " is not set"));
         }

@@ -6,7 +6,6 @@ import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.PersistentVolumeClaim;
 import dev.berth.engine.core.model.StorageClass;
-import dev.berth.engine.core.patch.ManagedFields;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -79,12 +78,10 @@ final class ArgoCd implements Applier {
             waves.addAll(ofPhase.values());
         }
         List<ReleaseHook> hooks = new ArrayList<>();
-        boolean succeeds = playAll(run, waves, hooks);
-        if (!succeeds) {
-            playAll(run, List.copyOf(wavesOf("SyncFail").values()), new ArrayList<>());
-        }
-        if (succeeds) {
+        if (playAll(run, waves, hooks)) {
             hooks.forEach(hook -> hook.deleteIf(ReleaseHook.Moment.ON_SUCCESS, run));
+        } else {
+            playAll(run, List.copyOf(wavesOf("SyncFail").values()), new ArrayList<>());
         }
     }
 
@@ -213,8 +210,7 @@ final class ArgoCd implements Applier {
     }
 
     private static boolean wasAppliedOnServer(KubeObject live) {
-        return ManagedFields.of(live.json()).stream()
-                .anyMatch(each -> each.applies() && each.name().equals(MANAGER));
+        return PlainApply.wasAppliedBy(MANAGER, live);
     }
 
     private Merge mergeOf(KubeObject manifest, @Nullable KubeObject live) {

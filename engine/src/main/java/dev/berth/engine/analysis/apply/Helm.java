@@ -70,8 +70,7 @@ final class Helm implements Applier {
                 delivery.flags().serverSide(),
                 latest.map(ManagedFields.Manager::applies).orElse(!isUpgrade));
         Labels labels = isUpgrade ? pruning.members().get(0).labels() : Labels.NONE;
-        this.fluxLabels = JsonObject.of(
-                FLUX_LABELS.get(0), labels.get(FLUX_LABELS.get(0)), FLUX_LABELS.get(1), labels.get(FLUX_LABELS.get(1)));
+        this.fluxLabels = labels.json().only(FLUX_LABELS);
     }
 
     static boolean isHook(KubeObject manifest) {
@@ -243,15 +242,9 @@ final class Helm implements Applier {
 
     /** Helm stores each revision in a new Secret, which a quota may have no room for. */
     private boolean mayRecord(Applying run) {
+        JsonObject metadata = JsonObject.of("generateName", "sh.helm.release.v1.", "namespace", release.namespace());
         KubeObject record = Kinds.view(JsonObject.of(
-                "apiVersion",
-                "v1",
-                "kind",
-                "Secret",
-                "type",
-                "helm.sh/release.v1",
-                "metadata",
-                JsonObject.of("generateName", "sh.helm.release.v1.", "namespace", release.namespace())));
+                "apiVersion", "v1", "kind", "Secret", "type", "helm.sh/release.v1", "metadata", metadata));
         List<Room.Shortfall> full = Room.of(run.cluster(), record).shortfalls(1);
         for (Room.Shortfall quota : full) {
             run.rejections()

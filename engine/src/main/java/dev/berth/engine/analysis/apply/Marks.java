@@ -8,11 +8,7 @@ final class Marks {
     private Marks() {}
 
     static KubeObject on(KubeObject manifest, JsonObject labels, JsonObject annotations) {
-        return manifest.kind()
-                .view(manifest.json()
-                        .edit(
-                                "metadata",
-                                metadata -> metadata.edit("labels", all -> all.withAll(labels))
-                                        .edit("annotations", all -> all.withAll(annotations))));
+        JsonObject labelled = manifest.json().editIn("metadata", "labels", all -> all.withAll(labels));
+        return manifest.kind().view(labelled.editIn("metadata", "annotations", all -> all.withAll(annotations)));
     }
 }

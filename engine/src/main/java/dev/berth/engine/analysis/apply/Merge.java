@@ -15,7 +15,6 @@ import dev.berth.engine.core.schema.SchemaCheck;
 import dev.berth.engine.core.schema.Type;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.admission.SchemaSource;
-import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -60,15 +59,12 @@ interface Merge {
     private static JsonObject withoutManagedFields(KubeObject live, JsonObject manifest) {
         JsonObject part = JsonObject.EMPTY;
         if (live instanceof Workload workload) {
-            part = JsonObject.of("spec", workload.template().spec().json());
-            List<String> path = workload.templatePath();
-            for (int i = path.size() - 1; i >= 0; i--) {
-                part = JsonObject.of(path.get(i), part);
-            }
+            part = part.editAt(
+                    workload.templatePath(),
+                    template -> JsonObject.of("spec", workload.template().spec().json()));
         }
         if (manifest.object("spec").has("selector")) {
-            part = part.edit(
-                    "spec", spec -> spec.with("selector", live.specJson().get("selector")));
+            part = part.withIn("spec", "selector", live.specJson().get("selector"));
         }
         return ManagedFields.merged(live.json(), part, manifest);
     }

@@ -78,9 +78,14 @@ record PlainApply(Delivery delivery, @Nullable String manager) implements Applie
                         !given.contains(live.key()) && live.controller() == null && selector.matches(live.labels()))
                 .filter(live -> manager == null
                         ? live.annotations().has(KubectlApply.LAST_APPLIED)
-                        : ManagedFields.of(live.json()).stream()
-                                .anyMatch(each -> each.applies() && each.name().equals(manager)))
+                        : wasAppliedBy(manager, live))
                 .map(KubeObject::key)
                 .toList();
+    }
+
+    /** Whether that manager has applied the object on the server. */
+    static boolean wasAppliedBy(String manager, KubeObject live) {
+        return ManagedFields.of(live.json()).stream()
+                .anyMatch(each -> each.applies() && each.name().equals(manager));
     }
 }

@@ -2,6 +2,7 @@ package dev.berth.engine.analysis.guard;
 
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Resources;
 import dev.berth.engine.core.model.Workload;
@@ -27,7 +28,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Whether admission would let in all that a workload's controller has yet to create. No replica is simulated. */
 final class AdmissionForecast {
@@ -176,8 +176,7 @@ final class AdmissionForecast {
 
     /** Who uses a quota when a CronJob next fires cannot be told now. */
     private boolean isCertain(List<KubeObject> each, long count, List<Pod> gone) {
-        List<Pod> own =
-                Stream.concat(goal.kept().stream(), goal.replaced().stream()).toList();
+        List<Pod> own = Lists.concat(goal.kept(), goal.replaced());
         Cluster best = Lifecycle.PERIODIC.isOf(cluster, workload.kind())
                 ? tally.unused(workload.namespace())
                 : tally.atBest(workload.namespace(), gone, own);

@@ -1,6 +1,7 @@
 package dev.berth.engine.analysis.guard;
 
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.admission.Admission;
@@ -20,10 +21,8 @@ import org.jspecify.annotations.Nullable;
 public record Outlook(int lacking, @Nullable Cluster afterwards) {
     /** A Deployment answers for its next ReplicaSet alone, and that ReplicaSet for the pods. */
     public static Outlook of(Cluster cluster, Workload workload) {
-        Demand demand = Demand.of(cluster, workload).stream()
-                .filter(each -> each.creator().key().equals(workload.key()))
-                .findFirst()
-                .orElse(null);
+        Demand demand = Lists.find(
+                Demand.of(cluster, workload), each -> each.creator().key().equals(workload.key()));
         if (demand == null) {
             return new Outlook(0, null);
         }

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -347,6 +348,16 @@ public final class JsonObject extends JsonContainer {
 
     /** With the text at the end of the list under that key, unless the list has it. */
     public JsonObject including(String list, String item) {
-        return strings(list).contains(item) ? this : with(list, array(list).plus(Json.of(item)));
+        return strings(list).contains(item) ? this : appending(list, item);
+    }
+
+    /** With an item, which {@link Json#of} converts, at the end of the list under that key. */
+    public JsonObject appending(String list, Object item) {
+        return with(list, array(list).plus(Json.of(item)));
+    }
+
+    /** Without those objects of a list that pass the test, and without the list if none is left. */
+    public JsonObject removing(String list, Predicate<JsonObject> test) {
+        return withNonEmpty(list, objects(list).stream().filter(test.negate()).toList());
     }
 }

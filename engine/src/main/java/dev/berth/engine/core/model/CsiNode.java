@@ -32,11 +32,6 @@ public final class CsiNode extends KubeObject {
     }
 
     public @Nullable Driver driver(String name) {
-        for (Driver driver : drivers()) {
-            if (driver.name().equals(name)) {
-                return driver;
-            }
-        }
-        return null;
+        return Lists.find(drivers(), driver -> driver.name().equals(name));
     }
 }

@@ -15,11 +15,9 @@ public record DeviceClaimReference(String name, String claimName, String templat
         if (templateName.isEmpty()) {
             return claimName;
         }
-        for (JsonObject made : pod.statusJson().objects("resourceClaimStatuses")) {
-            if (made.string("name").equals(name)) {
-                return made.string("resourceClaimName");
-            }
-        }
-        return null;
+        JsonObject made = Lists.find(
+                pod.statusJson().objects("resourceClaimStatuses"),
+                each -> each.string("name").equals(name));
+        return made == null ? null : made.string("resourceClaimName");
     }
 }

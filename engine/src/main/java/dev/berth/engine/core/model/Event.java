@@ -63,12 +63,8 @@ public final class Event extends KubeObject {
 
     /** When it last happened. Each generation of the events API keeps that in another field. */
     public Instant lastSeen() {
-        String time = json().object("series")
-                .string(
-                        "lastObservedTime",
-                        json().string(
-                                        "lastTimestamp",
-                                        json().string("eventTime", metadata().string("creationTimestamp"))));
+        String first = json().string("eventTime", metadata().string("creationTimestamp"));
+        String time = json().object("series").string("lastObservedTime", json().string("lastTimestamp", first));
         return Objects.requireNonNullElse(Times.parse(time), Instant.EPOCH);
     }
 

@@ -193,4 +193,15 @@ public final class Kind<T extends KubeObject> implements Comparable<Kind<?>> {
     public String toString() {
         return name;
     }
+
+    /** A new object in the owner's namespace that the owner controls, with these fields in its metadata. */
+    public JsonObject controlledBy(KubeObject owner, String objectName, JsonObject metadata) {
+        return skeleton(owner.namespace(), objectName)
+                .edit(
+                        "metadata",
+                        own -> own.withAll(metadata)
+                                .appending(
+                                        "ownerReferences",
+                                        OwnerReference.controlledBy(owner).toJson()));
+    }
 }

@@ -8,6 +8,7 @@ import java.util.Map;
 public final class Kinds {
     private static final Map<String, Kind<?>> BY_NAME = new HashMap<>();
     private static final String STORAGE = "storage.k8s.io/v1";
+    private static final String ADMISSION = "admissionregistration.k8s.io/v1";
 
     public static final Kind<Namespace> NAMESPACE =
             registered(Kind.global("v1", "Namespace", Namespace.class, Namespace::new, "ns")
@@ -67,32 +68,29 @@ public final class Kinds {
             json -> new OtherObject(Kinds.AUTOSCALER, json),
             "hpa"));
     public static final Kind<WebhookConfiguration> MUTATING_WEBHOOKS = registered(Kind.global(
-            "admissionregistration.k8s.io/v1",
+            ADMISSION,
             "MutatingWebhookConfiguration",
             WebhookConfiguration.class,
             json -> new WebhookConfiguration(Kinds.MUTATING_WEBHOOKS, json)));
     public static final Kind<WebhookConfiguration> VALIDATING_WEBHOOKS = registered(Kind.global(
-            "admissionregistration.k8s.io/v1",
+            ADMISSION,
             "ValidatingWebhookConfiguration",
             WebhookConfiguration.class,
             json -> new WebhookConfiguration(Kinds.VALIDATING_WEBHOOKS, json)));
     public static final Kind<OtherObject> VALIDATING_POLICY = registered(Kind.global(
-            "admissionregistration.k8s.io/v1",
+            ADMISSION,
             "ValidatingAdmissionPolicy",
             OtherObject.class,
             json -> new OtherObject(Kinds.VALIDATING_POLICY, json)));
     public static final Kind<OtherObject> VALIDATING_POLICY_BINDING = registered(Kind.global(
-            "admissionregistration.k8s.io/v1",
+            ADMISSION,
             "ValidatingAdmissionPolicyBinding",
             OtherObject.class,
             json -> new OtherObject(Kinds.VALIDATING_POLICY_BINDING, json)));
-    public static final Kind<OtherObject> MUTATING_POLICY = Kind.other(
-            "admissionregistration.k8s.io/v1", "MutatingAdmissionPolicy", "mutatingadmissionpolicies", false);
-    public static final Kind<OtherObject> MUTATING_POLICY_BINDING = Kind.other(
-            "admissionregistration.k8s.io/v1",
-            "MutatingAdmissionPolicyBinding",
-            "mutatingadmissionpolicybindings",
-            false);
+    public static final Kind<OtherObject> MUTATING_POLICY =
+            Kind.other(ADMISSION, "MutatingAdmissionPolicy", "mutatingadmissionpolicies", false);
+    public static final Kind<OtherObject> MUTATING_POLICY_BINDING =
+            Kind.other(ADMISSION, "MutatingAdmissionPolicyBinding", "mutatingadmissionpolicybindings", false);
     public static final Kind<Pod> POD =
             registered(Kind.namespaced("v1", "Pod", Pod.class, Pod::new, "po").called("pod"));
     public static final Kind<Event> EVENT = registered(Kind.namespaced("v1", "Event", Event.class, Event::new, "ev"));

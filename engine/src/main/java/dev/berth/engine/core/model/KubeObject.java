@@ -150,4 +150,10 @@ public abstract class KubeObject {
     public boolean isOutline() {
         return List.of("apiVersion", "kind", "metadata").containsAll(json().keys());
     }
+
+    /** An ObjectReference to it. */
+    public final JsonObject reference() {
+        return JsonObject.of("apiVersion", kind().apiVersion(), "kind", kind().name(), "name", name(), "uid", uid())
+                .withNonEmpty("namespace", namespace());
+    }
 }

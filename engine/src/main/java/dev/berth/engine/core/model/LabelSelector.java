@@ -36,9 +36,7 @@ public record LabelSelector(List<Requirement> requirements, boolean selectsNothi
         if (more.isEmpty() || selectsNothing) {
             return this;
         }
-        List<Requirement> all = new ArrayList<>(requirements);
-        all.addAll(more);
-        return new LabelSelector(List.copyOf(all), false);
+        return new LabelSelector(Lists.concat(requirements, more), false);
     }
 
     public boolean selectsEverything() {

@@ -88,4 +88,11 @@ public record NodeSelector(List<Term> terms) {
     public String toString() {
         return terms.stream().map(Term::toString).collect(Collectors.joining(", or "));
     }
+
+    /** The tree of a selector for just that node. */
+    public static JsonObject only(String nodeName) {
+        JsonObject term = JsonObject.of(
+                "matchFields", List.of(Requirement.equalTo(NAME_FIELD, nodeName).toJson()));
+        return JsonObject.of("nodeSelectorTerms", List.of(term));
+    }
 }

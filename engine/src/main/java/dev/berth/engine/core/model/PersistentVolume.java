@@ -63,12 +63,10 @@ public final class PersistentVolume extends KubeObject {
 
     /** The field of its spec that says where the data is, such as {@code csi} or {@code hostPath}. */
     public String sourceType() {
-        for (String field : specJson().keys()) {
-            if (specJson().get(field) instanceof JsonObject && !NOT_SOURCES.contains(field)) {
-                return field;
-            }
-        }
-        return "";
+        String source = Lists.find(
+                specJson().keys(),
+                field -> specJson().get(field) instanceof JsonObject && !NOT_SOURCES.contains(field));
+        return source == null ? "" : source;
     }
 
     public JsonObject source() {

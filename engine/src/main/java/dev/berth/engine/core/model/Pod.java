@@ -5,7 +5,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 public final class Pod extends KubeObject {
@@ -98,8 +97,7 @@ public final class Pod extends KubeObject {
 
     /** Those of the init containers first. */
     public List<ContainerStatus> allContainerStatuses() {
-        return Stream.concat(initContainerStatuses().stream(), containerStatuses().stream())
-                .toList();
+        return Lists.concat(initContainerStatuses(), containerStatuses());
     }
 
     /** Why it is in its phase, such as Evicted; mostly empty. */
@@ -190,18 +188,14 @@ public final class Pod extends KubeObject {
 
     public List<Key> claimKeys() {
         List<Key> keys = new ArrayList<>(0);
-        for (String name : claimNames()) {
-            keys.add(Kinds.CLAIM.key(namespace(), name));
-        }
+        claimNames().forEach(name -> keys.add(Kinds.CLAIM.key(namespace(), name)));
         return keys;
     }
 
     public @Nullable ContainerStatus statusOf(Container container) {
-        return (container.isInit() ? initContainerStatuses() : containerStatuses())
-                .stream()
-                        .filter(status -> status.name().equals(container.name()))
-                        .findFirst()
-                        .orElse(null);
+        return Lists.find(
+                (container.isInit() ? initContainerStatuses() : containerStatuses()),
+                status -> status.name().equals(container.name()));
     }
 
     /** Whether its kubelet ended it for want of a resource. An eviction through the API deletes the pod instead. */

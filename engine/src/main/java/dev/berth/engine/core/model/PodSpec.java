@@ -67,10 +67,7 @@ public record PodSpec(JsonObject json) {
     }
 
     public @Nullable Container container(String name) {
-        return allContainers().stream()
-                .filter(container -> container.name().equals(name))
-                .findFirst()
-                .orElse(null);
+        return Lists.find(allContainers(), container -> container.name().equals(name));
     }
 
     public Labels nodeSelector() {

@@ -42,15 +42,13 @@ public record PodVolume(JsonObject json) {
 
     /** The claim that the pod gets for this ephemeral volume, before admission. */
     public PersistentVolumeClaim claimFor(Pod pod) {
-        JsonObject stated = claimTemplate().object("metadata");
-        JsonObject named = Kinds.CLAIM.skeleton(pod.namespace(), Objects.requireNonNull(claimName(pod.name())));
-        return Kinds.CLAIM.view(named.edit(
-                        "metadata",
-                        metadata -> metadata.with("labels", stated.get("labels"))
-                                .with("annotations", stated.get("annotations"))
-                                .with(
-                                        "ownerReferences",
-                                        List.of(OwnerReference.controlledBy(pod).toJson())))
-                .with("spec", claimTemplate().object("spec")));
+        JsonObject stated = claimTemplate().object("metadata").only(List.of("labels", "annotations"));
+        JsonObject claim = Kinds.CLAIM.controlledBy(pod, Objects.requireNonNull(claimName(pod.name())), stated);
+        return Kinds.CLAIM.view(claim.with("spec", claimTemplate().object("spec")));
+    }
+
+    /** The entry that mounts a claim. */
+    public static JsonObject ofClaim(String name, String claimName) {
+        return JsonObject.of("name", name, "persistentVolumeClaim", JsonObject.of("claimName", claimName));
     }
 }

@@ -13,12 +13,8 @@ public final class StatefulSet extends ReplicatedWorkload {
         return !specJson().string("podManagementPolicy").equals("Parallel");
     }
 
-    public boolean updatesOnDelete() {
-        return specJson().object("updateStrategy").string("type").equals("OnDelete");
-    }
-
     public int partition() {
-        return specJson().at("updateStrategy", "rollingUpdate").integer("partition", 0);
+        return rollingUpdate().integer("partition", 0);
     }
 
     public int firstOrdinal() {
@@ -35,16 +31,13 @@ public final class StatefulSet extends ReplicatedWorkload {
 
     /** Whether a rolling update may take down more than one pod at a time. */
     public boolean statesMaxUnavailable() {
-        return specJson().at("updateStrategy", "rollingUpdate").has("maxUnavailable");
+        return rollingUpdate().has("maxUnavailable");
     }
 
     public int maxUnavailable() {
         return Math.max(
                 1,
-                IntOrPercent.from(
-                                specJson().at("updateStrategy", "rollingUpdate"),
-                                "maxUnavailable",
-                                IntOrPercent.count(1))
+                IntOrPercent.from(rollingUpdate(), "maxUnavailable", IntOrPercent.count(1))
                         .roundedDown(replicas()));
     }
 

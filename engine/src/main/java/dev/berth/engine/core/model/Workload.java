@@ -55,4 +55,14 @@ public abstract class Workload extends KubeObject {
     public int revisionHistoryLimit() {
         return specJson().integer("revisionHistoryLimit", 10);
     }
+
+    /** Whether it replaces a pod only once somebody has deleted that. */
+    public final boolean updatesOnDelete() {
+        return specJson().object("updateStrategy").string("type").equals("OnDelete");
+    }
+
+    /** The bounds of a StatefulSet's or a DaemonSet's update. */
+    public final JsonObject rollingUpdate() {
+        return specJson().at("updateStrategy", "rollingUpdate");
+    }
 }

@@ -208,6 +208,12 @@ public final class Cluster {
         return get(kind, "", name);
     }
 
+    /** Whether this very object is here, in any version, and not just another of its name. */
+    public boolean holds(KubeObject object) {
+        KubeObject stored = get(object.key());
+        return stored != null && stored.uid().equals(object.uid());
+    }
+
     /** The namespaces that have objects of the kind. */
     public Set<String> namespacesWith(Kind<?> kind) {
         return objects.byNamespace(kind).keySet();
@@ -381,6 +387,11 @@ public final class Cluster {
     /** The objects that the index files under the term, in key order. */
     public <T> Set<Key> keys(Index<T> index, T term) {
         return indexes.postings().get(index.number).get(term);
+    }
+
+    /** The same objects themselves, of one kind. */
+    public <K extends KubeObject, T> List<K> find(Kind<K> kind, Index<T> index, T term) {
+        return resolve(kind, keys(index, term));
     }
 
     /** Every provisioner that has made a volume, in no particular order. */

@@ -2,6 +2,7 @@ package dev.berth.engine.framework.admission;
 
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Namespace;
 import dev.berth.engine.core.model.PriorityClass;
 import java.util.ArrayList;
@@ -31,12 +32,7 @@ public final class BuiltIns {
 
     /** The system priority class of that name, which exists whether or not a dump holds it. */
     public static @Nullable PriorityClass priorityClass(String name) {
-        for (PriorityClass system : PRIORITY_CLASSES) {
-            if (system.name().equals(name)) {
-                return system;
-            }
-        }
-        return null;
+        return Lists.find(PRIORITY_CLASSES, system -> system.name().equals(name));
     }
 
     private static PriorityClass systemClass(String name, int value, String purpose) {

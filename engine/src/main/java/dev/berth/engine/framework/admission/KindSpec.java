@@ -104,6 +104,10 @@ public final class KindSpec<T extends KubeObject> implements KindPlugin {
         return with(spec -> spec.defaults = fill);
     }
 
+    public KindSpec<T> specDefaults(UnaryOperator<JsonObject> fill) {
+        return defaults(json -> json.edit("spec", fill));
+    }
+
     /** What the server sets on a new object before its defaults, such as its first status. */
     public KindSpec<T> onCreate(BiFunction<Cluster, T, JsonObject> prepare) {
         return with(spec -> spec.onCreate = prepare);
@@ -125,6 +129,15 @@ public final class KindSpec<T extends KubeObject> implements KindPlugin {
     /** The rules are given the object's root, with defaults filled in. */
     public KindSpec<T> validation(Consumer<Field> rules) {
         return with(spec -> spec.validation = rules);
+    }
+
+    public KindSpec<T> specValidation(Consumer<Field> rules) {
+        return validation(root -> rules.accept(root.get("spec")));
+    }
+
+    /** The rules are given the new spec and the old one. */
+    public KindSpec<T> specUpdateValidation(BiConsumer<Field, JsonObject> rules) {
+        return updateValidation((root, before) -> rules.accept(root.get("spec"), before.specJson()));
     }
 
     /** What a change must also meet. The rules are given the new object's root and the old object. */

@@ -24,7 +24,7 @@ public final class Names {
 
     /** A name for an object that has only a {@code generateName}. */
     public static String generate(String prefix, long seed) {
-        return prefix.substring(0, Math.min(prefix.length(), LONGEST_NAME - SUFFIX_LENGTH)) + suffix(seed);
+        return cut(prefix, LONGEST_NAME - SUFFIX_LENGTH) + suffix(seed);
     }
 
     /** Maps each character into the alphabet, as upstream does with the digits of a template's hash. */
@@ -34,5 +34,10 @@ public final class Names {
             letters[i] = ALPHABET.charAt(letters[i] % ALPHABET.length());
         }
         return new String(letters);
+    }
+
+    /** The start of a name, which leaves room for a suffix. */
+    public static String cut(String name, int longest) {
+        return name.substring(0, Math.min(name.length(), longest));
     }
 }

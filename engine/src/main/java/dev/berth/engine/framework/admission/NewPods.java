@@ -1,6 +1,5 @@
 package dev.berth.engine.framework.admission;
 
-import dev.berth.engine.core.json.JsonArray;
 import dev.berth.engine.core.json.JsonNull;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Kinds;
@@ -52,16 +51,14 @@ final class NewPods {
     }
 
     private static JsonObject required(JsonObject term, String keys, Requirement.Operator operator, Labels labels) {
-        JsonArray given = term.object("labelSelector").array("matchExpressions");
-        JsonArray expressions = given;
+        JsonObject selector = term.object("labelSelector");
         for (String key : term.strings(keys)) {
             String value = labels.get(key);
             if (value != null) {
-                expressions = expressions.plus(new Requirement(key, operator, List.of(value)).toJson());
+                selector =
+                        selector.appending("matchExpressions", new Requirement(key, operator, List.of(value)).toJson());
             }
         }
-        return term.has("labelSelector") && expressions.size() > given.size()
-                ? term.with("labelSelector", term.object("labelSelector").with("matchExpressions", expressions))
-                : term;
+        return term.has("labelSelector") ? term.with("labelSelector", selector) : term;
     }
 }

@@ -3,6 +3,7 @@ package dev.berth.engine.framework.admission;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.patch.KubectlApply;
 import dev.berth.engine.core.schema.Kept;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -67,9 +68,7 @@ public record Read(
 
     /** The metadata, without what repeats the content. It still says who manages the object. */
     public static JsonObject outline(JsonObject json) {
-        JsonObject annotations =
-                json.at("metadata", "annotations").without("kubectl.kubernetes.io/last-applied-configuration");
-        return metadataOf(json)
-                .edit("metadata", metadata -> metadata.with("annotations", annotations.isEmpty() ? null : annotations));
+        JsonObject annotations = json.at("metadata", "annotations").without(KubectlApply.LAST_APPLIED);
+        return metadataOf(json).edit("metadata", metadata -> metadata.withNonEmpty("annotations", annotations));
     }
 }

@@ -50,11 +50,9 @@ public final class ReleaseFields {
         if (stored == null || asNew.losses.isEmpty()) {
             return asNew;
         }
+        List<Loss> inUse = new ReleaseFields(gates, stored.json(), Set.of()).losses;
         return new ReleaseFields(
-                gates,
-                object,
-                new ReleaseFields(gates, stored.json(), Set.of())
-                        .losses.stream().map(ReleaseFields::feature).collect(Collectors.toSet()));
+                gates, object, inUse.stream().map(ReleaseFields::feature).collect(Collectors.toSet()));
     }
 
     /** What a controller makes is left alone: that its template was stored shows that the gates are on. */
@@ -188,12 +186,6 @@ public final class ReleaseFields {
     }
 
     private static JsonObject without(JsonObject holder, String list, Set<String> names) {
-        return names.isEmpty()
-                ? holder
-                : holder.withNonEmpty(
-                        list,
-                        holder.objects(list).stream()
-                                .filter(item -> !names.contains(item.string("name")))
-                                .toList());
+        return names.isEmpty() ? holder : holder.removing(list, item -> names.contains(item.string("name")));
     }
 }

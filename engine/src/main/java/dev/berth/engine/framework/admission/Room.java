@@ -84,11 +84,8 @@ public record Room(List<Account> accounts) {
 
     /** The cluster with that many more charged to its limits. */
     public Cluster taken(Cluster cluster, long more) {
-        Cluster charged = cluster;
-        for (Account account : accounts) {
-            charged = charged.with(account.taken(more));
-        }
-        return charged;
+        return cluster.withAll(
+                accounts.stream().map(account -> account.taken(more)).toList());
     }
 
     /** The limits without room for that many more, tightest first. */

@@ -102,11 +102,8 @@ public final class Updates {
     }
 
     private static JsonObject withServerFields(Cluster cluster, KubeObject stored, JsonObject given) {
-        JsonObject metadata = given.object("metadata");
-        for (String field : SYSTEM_METADATA) {
-            metadata = metadata.with(field, stored.metadata().get(field));
-        }
-        JsonObject json = given.with("metadata", metadata);
+        JsonObject own = given.object("metadata").withoutAll(SYSTEM_METADATA);
+        JsonObject json = given.with("metadata", own.withAll(stored.metadata().only(SYSTEM_METADATA)));
         if (stored instanceof Namespace) {
             json = json.with("spec", stored.json().get("spec"));
         }

@@ -7,8 +7,6 @@ import dev.berth.engine.core.model.Condition;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Times;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
 
 /** Edits of the {@code conditions} of a status. */
 public final class Conditions {
@@ -16,11 +14,9 @@ public final class Conditions {
 
     /** An empty reason or message is left out. */
     public static JsonObject of(String type, boolean holds, String reason, String message) {
-        return JsonObject.of(
-                "type", type,
-                "status", holds ? "True" : "False",
-                "reason", reason.isEmpty() ? null : reason,
-                "message", message.isEmpty() ? null : message);
+        return JsonObject.of("type", type, "status", holds ? "True" : "False")
+                .withNonEmpty("reason", reason)
+                .withNonEmpty("message", message);
     }
 
     /** Puts the condition in the place of the one of its type. The transition time moves only when its status does. */
@@ -36,13 +32,16 @@ public final class Conditions {
         return status.with("conditions", all.plus(stamped(condition, now)));
     }
 
+    /** The same for a pod, whose conditions have a probe time that is null. */
+    public static JsonObject setOfPod(JsonObject status, JsonObject condition, Instant now) {
+        return set(status, condition.with("lastProbeTime", JsonNull.NULL), now);
+    }
+
     public static JsonObject remove(JsonObject status, String type) {
-        if (Condition.in(status, type) == null) {
-            return status;
-        }
-        List<JsonObject> rest = new ArrayList<>(status.objects("conditions"));
-        rest.removeIf(condition -> condition.string("type").equals(type));
-        return status.withNonEmpty("conditions", rest);
+        return Condition.in(status, type) == null
+                ? status
+                : status.removing(
+                        "conditions", condition -> condition.string("type").equals(type));
     }
 
     private static JsonObject stamped(JsonObject condition, Instant now) {
@@ -51,7 +50,11 @@ public final class Conditions {
 
     /** Tells a pod's owner why it is about to go. */
     public static void markDisrupted(Pod pod, String reason, String message, Api api) {
-        JsonObject condition = of("DisruptionTarget", true, reason, message).with("lastProbeTime", JsonNull.NULL);
-        api.editStatus(pod.key(), status -> set(status, condition, api.cluster().now()));
+        api.editStatus(
+                pod.key(),
+                status -> setOfPod(
+                        status,
+                        of("DisruptionTarget", true, reason, message),
+                        api.cluster().now()));
     }
 }

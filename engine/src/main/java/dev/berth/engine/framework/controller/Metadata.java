@@ -4,13 +4,16 @@ import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.OwnerReference;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** Edits of an object's metadata, for {@link Api#edit}. */
 public final class Metadata {
     private Metadata() {}
+
+    public static UnaryOperator<JsonObject> withFinalizer(String finalizer) {
+        return object -> object.edit("metadata", meta -> meta.including("finalizers", finalizer));
+    }
 
     public static UnaryOperator<JsonObject> withoutFinalizer(String finalizer) {
         return withoutFinalizers(finalizer::equals);
@@ -25,26 +28,19 @@ public final class Metadata {
     }
 
     public static UnaryOperator<JsonObject> withOwner(OwnerReference owner) {
-        return owners(references -> {
-            references.removeIf(reference -> reference.string("uid").equals(owner.uid()));
-            references.add(owner.toJson());
-        });
+        return object -> withoutOwner(owner.uid())
+                .apply(object)
+                .edit("metadata", meta -> meta.appending("ownerReferences", owner.toJson()));
     }
 
     public static UnaryOperator<JsonObject> withoutOwner(String uid) {
-        return owners(references ->
-                references.removeIf(reference -> reference.string("uid").equals(uid)));
+        return object -> object.edit(
+                "metadata",
+                meta -> meta.removing(
+                        "ownerReferences", reference -> reference.string("uid").equals(uid)));
     }
 
     public static UnaryOperator<JsonObject> annotations(UnaryOperator<JsonObject> edit) {
         return object -> object.editIn("metadata", "annotations", edit);
-    }
-
-    private static UnaryOperator<JsonObject> owners(Consumer<List<JsonObject>> edit) {
-        return object -> object.edit("metadata", meta -> {
-            List<JsonObject> references = new ArrayList<>(meta.objects("ownerReferences"));
-            edit.accept(references);
-            return meta.withNonEmpty("ownerReferences", references);
-        });
     }
 }

@@ -1,7 +1,10 @@
 package dev.berth.engine.framework.controller;
 
 import dev.berth.engine.core.model.Key;
+import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.state.Cluster;
+import java.util.List;
+import java.util.function.Predicate;
 
 /** One controller's queue and notes. They belong to the simulation, which forks them with the cluster. */
 public interface WorkQueue {
@@ -10,6 +13,18 @@ public interface WorkQueue {
 
     /** Has the key reconciled soon, once, however often it is asked for. This cuts a back-off short. */
     void enqueue(Key key);
+
+    default void enqueueAll(List<? extends KubeObject> objects) {
+        enqueueAll(objects, object -> true);
+    }
+
+    default <T extends KubeObject> void enqueueAll(List<T> objects, Predicate<? super T> needsWork) {
+        for (T object : objects) {
+            if (needsWork.test(object)) {
+                enqueue(object.key());
+            }
+        }
+    }
 
     Options options();
 

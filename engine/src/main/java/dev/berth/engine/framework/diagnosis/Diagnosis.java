@@ -126,7 +126,7 @@ public final class Diagnosis {
         return member instanceof Pod pod
                 && pod.isActive()
                 && !pod.hasNode()
-                && pod.claimNames().stream().anyMatch(name -> claims.contains(Kinds.CLAIM.key(pod.namespace(), name)));
+                && pod.claimKeys().stream().anyMatch(claims::contains);
     }
 
     private void examineAll(List<Subject> subjects, Workers workers) {

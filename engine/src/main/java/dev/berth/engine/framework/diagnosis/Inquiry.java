@@ -71,6 +71,11 @@ public final class Inquiry {
         return last;
     }
 
+    /** {@code 5m ago: "its message"}. */
+    public String cite(Event event) {
+        return ago(event.lastSeen()) + ": " + Words.quote(event.message());
+    }
+
     /** For what plugins work out from the cluster once. */
     public Derived<Cluster> facts() {
         return facts;

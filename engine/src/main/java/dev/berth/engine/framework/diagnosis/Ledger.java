@@ -56,9 +56,7 @@ public final class Ledger {
         boolean mayJoin =
                 explanation.status() == Status.WAITING && entries.containsKey(explanation.identityIf(Status.BLOCKED));
         Entry entry = enter(
-                mayJoin
-                        ? explanation.restated(explanation.code(), Status.BLOCKED, explanation.headline())
-                        : explanation,
+                mayJoin ? explanation.restated(Status.BLOCKED, explanation.headline()) : explanation,
                 podState,
                 1 + behind,
                 since);

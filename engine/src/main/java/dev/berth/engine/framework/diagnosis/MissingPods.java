@@ -3,6 +3,7 @@ package dev.berth.engine.framework.diagnosis;
 import dev.berth.engine.core.model.Condition;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.PersistentVolumeClaim;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.ReplicatedWorkload;
@@ -64,7 +65,7 @@ public final class MissingPods {
                 found.isEmpty()
                         ? unplaceable(inquiry, source, (Pod) refusals.review().object())
                         : List.of());
-        return found.stream().filter(Explanation::isBlocked).findFirst().orElse(null);
+        return Lists.find(found, Explanation::isBlocked);
     }
 
     void explain() {
@@ -207,10 +208,9 @@ public final class MissingPods {
             return List.of();
         }
         Pod named = admitted.name().isEmpty()
-                ? Kinds.POD.view(admitted.json()
-                        .edit("metadata", meta -> meta.with("name", meta.string("generateName") + "next")))
+                ? Kinds.POD.view(admitted.json().withIn("metadata", "name", admitted.generateName() + "next"))
                 : admitted;
-        return new PendingPod(later, new PodSource(named, source.object(), source.specField(), source.written()))
+        return new PendingPod(later, source.with(named))
                 .explain().stream().filter(Explanation::isBlocked).toList();
     }
 

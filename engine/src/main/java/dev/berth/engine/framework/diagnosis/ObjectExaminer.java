@@ -2,6 +2,7 @@ package dev.berth.engine.framework.diagnosis;
 
 import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.Plugin;
 import dev.berth.engine.framework.finding.Finding;
@@ -29,9 +30,8 @@ public interface ObjectExaminer extends Plugin {
     boolean isInOrder(Cluster cluster, KubeObject object);
 
     static @Nullable ObjectExaminer of(Cluster cluster, Kind<?> kind) {
-        return cluster.plugins(ObjectExaminer.class).stream()
-                .filter(examiner -> examiner.kind().equals(kind))
-                .findFirst()
-                .orElse(null);
+        return Lists.find(
+                cluster.plugins(ObjectExaminer.class),
+                examiner -> examiner.kind().equals(kind));
     }
 }

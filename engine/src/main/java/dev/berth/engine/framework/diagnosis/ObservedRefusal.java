@@ -3,10 +3,10 @@ package dev.berth.engine.framework.diagnosis;
 import dev.berth.engine.core.model.Condition;
 import dev.berth.engine.core.model.Event;
 import dev.berth.engine.core.model.Kind;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Times;
 import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Assumption;
-import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.finding.Cause;
 import dev.berth.engine.framework.finding.Code;
 import dev.berth.engine.framework.finding.Explanation;
@@ -23,13 +23,13 @@ public final class ObservedRefusal {
     private static final Duration LONGEST_SILENCE = Duration.ofHours(1);
 
     private final Inquiry inquiry;
-    private final Cluster cluster;
+
     private final Workload creator;
     private final String message;
 
     private ObservedRefusal(Inquiry inquiry, Workload creator, String message) {
         this.inquiry = inquiry;
-        this.cluster = inquiry.cluster();
+
         this.creator = creator;
         this.message = message;
     }
@@ -55,11 +55,10 @@ public final class ObservedRefusal {
     }
 
     static @Nullable Condition condition(Workload creator) {
-        return creator.conditions().stream()
-                .filter(each -> (each.type().equals("ReplicaFailure") && each.isTrue())
-                        || each.reason().equals("ReplicaSetCreateError"))
-                .findFirst()
-                .orElse(null);
+        return Lists.find(
+                creator.conditions(),
+                each -> (each.type().equals("ReplicaFailure") && each.isTrue())
+                        || each.reason().equals("ReplicaSetCreateError"));
     }
 
     public Inquiry inquiry() {
@@ -84,14 +83,15 @@ public final class ObservedRefusal {
     }
 
     private Stream<AdmissionExplainer> explainers() {
-        return cluster.plugins(AdmissionExplainer.class).stream();
+        return inquiry.cluster().plugins(AdmissionExplainer.class).stream();
     }
 
     /** A dump that is partial anyway may just as well have left this kind out. */
     public boolean canSee(Kind<?> kind) {
         return inquiry.knows(kind)
-                && (cluster.kinds().contains(kind)
-                        || cluster.gaps().stream().allMatch(gap -> gap.why() == Assumption.Why.OTHER_NAMESPACES));
+                && (inquiry.cluster().kinds().contains(kind)
+                        || inquiry.cluster().gaps().stream()
+                                .allMatch(gap -> gap.why() == Assumption.Why.OTHER_NAMESPACES));
     }
 
     Explanation asBackOff() {

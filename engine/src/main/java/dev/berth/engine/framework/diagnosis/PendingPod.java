@@ -4,6 +4,7 @@ import dev.berth.engine.core.model.Condition;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.PodSpec;
 import dev.berth.engine.core.state.Assumption;
@@ -203,10 +204,7 @@ final class PendingPod {
     /** berth's own rules find no fault, so what is left is the cluster's word, or time. */
     private Explanation unexplained(Verdict verdict, List<Explanation> claims) {
         Condition refusal = refusal();
-        Explanation claim = claims.stream()
-                .filter(each -> each.code() != Code.WAITING_FOR_CONSUMER)
-                .findFirst()
-                .orElse(null);
+        Explanation claim = Lists.find(claims, each -> each.code() != Code.WAITING_FOR_CONSUMER);
         boolean aboutClaims = refusal == null
                 || refusal.message().isEmpty()
                 || refusal.message().contains("unbound");
@@ -240,8 +238,7 @@ final class PendingPod {
 
     private Explanation fitsNow(Verdict verdict, @Nullable Condition refusal) {
         List<String> nodes = verdict.fitting().stream().map(Verdict.Fit::node).toList();
-        Cause fits =
-                new Cause(pod.key(), "", "by the rules of the default scheduler, it now fits on " + Words.some(nodes));
+        Cause fits = new Cause(pod.key(), "by the rules of the default scheduler, it now fits on " + Words.some(nodes));
         boolean newNode = nodes.stream()
                 .map(name ->
                         Objects.requireNonNull(cluster.get(Kinds.NODE, name)).createdAt())

@@ -64,4 +64,18 @@ public record PodSource(Pod pod, Key object, String specField, PodSpec written) 
                         "pod " + pod.name() + " mounts claim " + claimName + ", made from its claim template")
                 : at("volumes", "mounts claim " + claimName);
     }
+
+    /** For a pod that the workload has yet to make from its template. */
+    public static PodSource of(Workload workload, Pod pod) {
+        return new PodSource(
+                pod,
+                workload.key(),
+                workload.templateField() + ".spec",
+                workload.template().spec());
+    }
+
+    /** The same source, for the pod as admission has left it. */
+    PodSource with(Pod changed) {
+        return new PodSource(changed, object, specField, written);
+    }
 }

@@ -1,7 +1,8 @@
 package dev.berth.engine.framework.diagnosis;
 
-import dev.berth.engine.core.json.JsonObject;
+import dev.berth.engine.core.model.ContainerStatus;
 import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
@@ -30,7 +31,7 @@ public final class PodState {
 
     /** {@code 2 of 2 pods are ready}, or the state of the first that is not. */
     public static String of(List<Pod> pods) {
-        Pod unready = pods.stream().filter(pod -> !pod.isReady()).findFirst().orElse(null);
+        Pod unready = Lists.find(pods, pod -> !pod.isReady());
         if (pods.isEmpty()) {
             return "has no pods";
         }
@@ -40,16 +41,14 @@ public final class PodState {
 
     /** Why a container does not run, such as CrashLoopBackOff; null while it is merely starting. */
     public static @Nullable String failure(Pod pod) {
-        for (String list : List.of("initContainerStatuses", "containerStatuses")) {
-            for (JsonObject status : pod.statusJson().objects(list)) {
-                String waiting = status.at("state", "waiting").string("reason");
-                if (!waiting.isEmpty() && !waiting.equals("ContainerCreating") && !waiting.equals("PodInitializing")) {
-                    return waiting;
-                }
-                JsonObject ended = status.at("state", "terminated");
-                if (ended.integer("exitCode", 0) != 0 && status.integer("restartCount", 0) > 0) {
-                    return ended.string("reason", "Error");
-                }
+        for (ContainerStatus status : pod.allContainerStatuses()) {
+            ContainerStatus.Waiting waiting = status.waiting();
+            if (waiting != null && waiting.isError()) {
+                return waiting.reason();
+            }
+            ContainerStatus.Terminated ended = status.terminated();
+            if (ended != null && ended.exitCode() != 0 && status.restartCount() > 0) {
+                return ended.reason().isEmpty() ? "Error" : ended.reason();
             }
         }
         return null;

@@ -29,9 +29,7 @@ public final class Refusals {
     Refusals(Inquiry inquiry, PodSource template, KubeObject wanted) {
         this.cluster = inquiry.cluster();
         this.review = Admission.review(cluster, wanted);
-        this.source = review.object() instanceof Pod pod
-                ? new PodSource(pod, template.object(), template.specField(), template.written())
-                : template;
+        this.source = review.object() instanceof Pod pod ? template.with(pod) : template;
     }
 
     /** Every refusal of {@code count} such objects, the quotas that have room for only some of them included. */

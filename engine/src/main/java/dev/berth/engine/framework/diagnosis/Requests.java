@@ -104,7 +104,7 @@ public final class Requests {
     }
 
     private static String field(PodSource source, Container container, String side, String resource) {
-        Container written = written(source.written(), container);
+        Container written = source.written().container(container.name());
         if (written == null) {
             return "";
         }
@@ -118,7 +118,7 @@ public final class Requests {
             PodSource source, Container container, Function<Container, Resources> stated, String resource) {
         String initRole = container.isSidecar() ? "sidecar " : "init container ";
         String role = container.isInit() ? initRole : "container ";
-        Container written = written(source.written(), container);
+        Container written = source.written().container(container.name());
         String origin = "";
         if (written == null) {
             origin = " (injected; it is not in the template)";
@@ -130,13 +130,6 @@ public final class Requests {
             origin = " (it runs before the others, so the larger counts)";
         }
         return role + container.name() + origin;
-    }
-
-    static @Nullable Container written(PodSpec template, Container container) {
-        return template.allContainers().stream()
-                .filter(each -> each.name().equals(container.name()))
-                .findFirst()
-                .orElse(null);
     }
 
     /** Whether a workload's template states a limit and no request, so that it reserves more than it seems to. */

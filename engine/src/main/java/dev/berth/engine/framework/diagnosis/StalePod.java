@@ -63,17 +63,13 @@ public final class StalePod {
         if (cluster.coverage().knows(Kinds.LIMIT_RANGE, pod.namespace())
                 && pod.annotations().has(LimitRange.POD_ANNOTATION)) {
             for (Container container : pod.spec().allContainers()) {
-                Container written = Requests.written(submitted.spec(), container);
-                Container fresh = Requests.written(next.spec(), container);
+                Container written = submitted.spec().container(container.name());
+                Container fresh = next.spec().container(container.name());
                 if (written != null && fresh != null) {
-                    Resources old = container
-                            .requests()
-                            .only(name -> !written.requests().has(name)
-                                    && !written.limits().has(name)
-                                    && container
-                                            .requests()
-                                            .get(name)
-                                            .exceeds(fresh.requests().get(name)));
+                    Resources asked = container.requests();
+                    Resources old = asked.only(name -> !written.requests().has(name)
+                            && !written.limits().has(name)
+                            && asked.get(name).exceeds(fresh.requests().get(name)));
                     if (!old.isEmpty()) {
                         causes.add(new Cause(
                                 pod.key(),

@@ -1,5 +1,6 @@
 package dev.berth.engine.framework.diagnosis;
 
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
@@ -110,11 +111,7 @@ final class SubjectDiagnosis {
     }
 
     private @Nullable Explanation ask(Function<PlacedPodExaminer, @Nullable Explanation> question) {
-        return cluster.plugins(PlacedPodExaminer.class).stream()
-                .map(question)
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElse(null);
+        return Lists.firstAnswer(cluster.plugins(PlacedPodExaminer.class), question);
     }
 
     private void add(

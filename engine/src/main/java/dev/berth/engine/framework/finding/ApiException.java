@@ -183,32 +183,15 @@ public final class ApiException extends RuntimeException {
     /** The body of the response. */
     public JsonObject toStatus() {
         List<JsonObject> listed = causes.stream()
-                .map(cause -> JsonObject.of(
-                        "reason",
-                        emptyToNull(cause.reason()),
-                        "message",
-                        cause.message(),
-                        "field",
-                        emptyToNull(cause.field())))
+                .map(cause -> JsonObject.of("message", cause.message())
+                        .withNonEmpty("reason", cause.reason())
+                        .withNonEmpty("field", cause.field()))
                 .toList();
-        JsonObject all = details.with("causes", listed.isEmpty() ? null : listed);
-        return JsonObject.of(
-                "apiVersion",
-                "v1",
-                "kind",
-                "Status",
-                "metadata",
-                JsonObject.EMPTY,
-                "status",
-                "Failure",
-                "message",
-                getMessage(),
-                "reason",
-                emptyToNull(reason),
-                "details",
-                all.isEmpty() ? null : all,
-                "code",
-                code);
+        return JsonObject.of("apiVersion", "v1", "kind", "Status", "metadata", JsonObject.EMPTY, "status", "Failure")
+                .with("message", getMessage())
+                .withNonEmpty("reason", reason)
+                .withNonEmpty("details", details.withNonEmpty("causes", listed))
+                .with("code", code);
     }
 
     public static ApiException about(Key key, int code, String reason, String message) {
@@ -221,21 +204,13 @@ public final class ApiException extends RuntimeException {
     }
 
     private static JsonObject detailsOf(Key key) {
-        return JsonObject.of(
-                "name",
-                emptyToNull(key.name()),
-                "group",
-                emptyToNull(key.kind().group()),
-                "kind",
-                key.kind().plural());
+        return JsonObject.of("kind", key.kind().plural())
+                .withNonEmpty("name", key.name())
+                .withNonEmpty("group", key.kind().group());
     }
 
     private static String named(Key key) {
         return key.kind().qualifiedPlural() + " \"" + key.name() + "\"";
-    }
-
-    private static @Nullable String emptyToNull(String text) {
-        return text.isEmpty() ? null : text;
     }
 
     public static ApiException applyFailed(ApplyConflict conflict) {

@@ -2,9 +2,9 @@ package dev.berth.engine.framework.finding;
 
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.state.Assumption;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -108,23 +108,20 @@ public final class AssumptionWording {
     /** A line for each assumption. Kinds that were not read for one reason share a line. */
     public static List<String> lines(Assumptions assumptions) {
         return alike(assumptions.all()).stream()
-                .map(group -> {
-                    List<String> objects = group.stream()
-                            .flatMap(each -> Objects.requireNonNull(
-                                    assumptions.affected().get(each))
-                                    .stream())
-                            .filter(object -> !object.equals(group.get(0).subject()))
-                            .distinct()
-                            .map(Words::named)
-                            .toList();
-                    return claim(
-                                    group.get(0),
-                                    group.stream()
-                                            .map(each -> each.subject().kind().plural())
-                                            .toList())
-                            + (objects.isEmpty() ? "." : ". It bears on " + Words.some(objects) + ".");
-                })
+                .map(group -> line(group, assumptions))
                 .toList();
+    }
+
+    private static String line(List<Assumption> group, Assumptions assumptions) {
+        List<String> objects = group.stream()
+                .flatMap(each -> Objects.requireNonNull(assumptions.affected().get(each)).stream())
+                .filter(object -> !object.equals(group.get(0).subject()))
+                .distinct()
+                .map(Words::named)
+                .toList();
+        List<String> kinds =
+                group.stream().map(each -> each.subject().kind().plural()).toList();
+        return claim(group.get(0), kinds) + (objects.isEmpty() ? "." : ". It bears on " + Words.some(objects) + ".");
     }
 
     /** How to settle them, where there is a way. */
@@ -180,11 +177,7 @@ public final class AssumptionWording {
     }
 
     private static Collection<List<Assumption>> alike(List<Assumption> assumptions) {
-        return assumptions.stream()
-                .collect(Collectors.groupingBy(
-                        each -> each.why().isAboutInput() ? List.of(each.why()) : List.of(each),
-                        LinkedHashMap::new,
-                        Collectors.toList()))
+        return Lists.groupBy(assumptions, each -> each.why().isAboutInput() ? List.of(each.why()) : List.of(each))
                 .values();
     }
 

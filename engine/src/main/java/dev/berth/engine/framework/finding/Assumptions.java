@@ -83,8 +83,7 @@ public record Assumptions(SortedMap<Assumption, SortedSet<Key>> affected) {
                 (object.name().equals("*") ? "The answer" : Words.subject(object)) + " is in doubt: " + headline,
                 headline,
                 shown.stream()
-                        .map(each ->
-                                new Cause(each.subject(), "", "it is assumed that " + AssumptionWording.claim(each)))
+                        .map(each -> new Cause(each.subject(), "it is assumed that " + AssumptionWording.claim(each)))
                         .toList(),
                 List.of(),
                 AssumptionWording.advice(shown),

@@ -21,6 +21,11 @@ public record Cause(Key object, String field, String detail, boolean observed) {
         this(object, field, detail, false);
     }
 
+    /** A cause that lies in no one field of the object. */
+    public Cause(Key object, String detail) {
+        this(object, "", detail);
+    }
+
     /** The detail for a screen. */
     public String brief() {
         return Words.abridged(detail, LONGEST_ON_SCREEN);
@@ -48,7 +53,7 @@ public record Cause(Key object, String field, String detail, boolean observed) {
             chain.add(new Cause(cause.object, cause.field, detail, cause.observed));
         }
         if (kept.size() < causes.size()) {
-            chain.add(new Cause(subject, "", "and " + Words.count(causes.size() - kept.size(), "further cause")));
+            chain.add(new Cause(subject, "and " + Words.count(causes.size() - kept.size(), "further cause")));
         }
         return List.copyOf(chain);
     }

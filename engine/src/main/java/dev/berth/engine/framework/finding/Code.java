@@ -1,7 +1,5 @@
 package dev.berth.engine.framework.finding;
 
-import java.util.Locale;
-
 /** The stable name of a root cause. Each has a page, which {@code berth explain} prints. */
 public enum Code {
     // A pod has no node.
@@ -155,6 +153,6 @@ public enum Code {
 
     /** {@code quota-exceeded}. */
     public String id() {
-        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        return Words.id(this);
     }
 }

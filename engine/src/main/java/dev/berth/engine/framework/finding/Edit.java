@@ -10,6 +10,17 @@ public sealed interface Edit {
 
     Place place();
 
+    /** A clause that tells a person what to do in a manifest. */
+    default String describe() {
+        if (this instanceof Put put) {
+            return "set " + place() + " to " + put.value();
+        }
+        if (this instanceof Append append) {
+            return "add " + append.item() + " to " + place();
+        }
+        return this instanceof Remove ? "remove " + place() : "create it";
+    }
+
     /** Gives a field its value. Objects that are missing on the way are made. */
     record Put(Key object, Place place, Json value) implements Edit {}
 

@@ -125,6 +125,10 @@ public final class Explanation {
         return this;
     }
 
+    public Explanation restated(Status newStatus, String newHeadline) {
+        return restated(code, newStatus, newHeadline);
+    }
+
     public Explanation because(Cause cause) {
         causes.add(cause);
         return this;

@@ -2,6 +2,7 @@ package dev.berth.engine.framework.finding;
 
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.Lists;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -81,7 +82,7 @@ public record Finding(
 
     /** As an unknown, with the doubt added to its summary and what would settle it as its first advice. */
     public Finding doubted(String doubt, String check) {
-        List<String> all = Stream.concat(Stream.of(check), advice.stream()).toList();
+        List<String> all = Lists.concat(List.of(check), advice);
         return new Finding(
                 object,
                 code,
@@ -120,6 +121,10 @@ public record Finding(
 
     public boolean isBlocked() {
         return status == Status.BLOCKED;
+    }
+
+    public <T extends Obstacle> List<T> obstacles(Class<T> sort) {
+        return Lists.ofType(obstacles, sort);
     }
 
     /** Whether an obstacle of that sort is in its way. */

@@ -1,7 +1,7 @@
 package dev.berth.engine.framework.finding;
 
+import dev.berth.engine.core.model.Lists;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * A change that would clear a finding.
@@ -21,13 +21,6 @@ public record Fix(
         List<String> notes,
         Assumptions assumptions) {
     public Fix withNote(String note) {
-        return new Fix(
-                summary,
-                proven,
-                safe,
-                edits,
-                steps,
-                Stream.concat(notes.stream(), Stream.of(note)).toList(),
-                assumptions);
+        return new Fix(summary, proven, safe, edits, steps, Lists.plus(notes, note), assumptions);
     }
 }

@@ -38,10 +38,7 @@ public record Interruption(
     public Explanation explanation(String condition) {
         String lost =
                 duration == null ? "would be left with no ready endpoint" : "would have no ready endpoint " + length();
-        String takes = affected.isEmpty()
-                ? ""
-                : ", which cuts off "
-                        + Words.some(affected.stream().map(Words::named).toList());
+        String takes = affected.isEmpty() ? "" : ", which cuts off " + Words.some(affected, Words::named);
         Explanation told = Explanation.of(service, Code.SERVICE_DARK, Status.RISK, lost + condition + takes)
                 .why(why)
                 .advise(advice);

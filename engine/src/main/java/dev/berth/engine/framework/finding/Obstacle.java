@@ -2,11 +2,11 @@ package dev.berth.engine.framework.finding;
 
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.state.Assumption;
 import java.util.List;
 import java.util.SortedMap;
-import java.util.stream.Stream;
 
 /** The typed facts behind a finding, from which remedies are made. */
 public interface Obstacle {
@@ -31,7 +31,7 @@ public interface Obstacle {
     record ClaimStuck(Key claim, Code code, SortedMap<Key, List<VolumeMismatch>> volumes) implements Obstacle {
         @Override
         public List<Key> explains() {
-            return Stream.concat(Stream.of(claim), volumes.keySet().stream()).toList();
+            return Lists.concat(List.of(claim), volumes.keySet());
         }
     }
 

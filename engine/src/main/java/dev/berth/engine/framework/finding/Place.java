@@ -3,10 +3,11 @@ package dev.berth.engine.framework.finding;
 import dev.berth.engine.core.json.Json;
 import dev.berth.engine.core.json.JsonArray;
 import dev.berth.engine.core.json.JsonObject;
-import java.util.ArrayList;
+import dev.berth.engine.core.model.Lists;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The way from an object's root to a field or to a list's item. */
@@ -41,17 +42,11 @@ public record Place(List<Part> parts) {
     }
 
     public Place field(String... names) {
-        List<Part> longer = new ArrayList<>(parts);
-        for (String name : names) {
-            longer.add(new Field(name));
-        }
-        return new Place(List.copyOf(longer));
+        return new Place(Lists.concat(parts, Stream.of(names).map(Field::new).toList()));
     }
 
     public Place item(int index, JsonObject having) {
-        List<Part> longer = new ArrayList<>(parts);
-        longer.add(new Item(index, having));
-        return new Place(List.copyOf(longer));
+        return new Place(Lists.plus(parts, new Item(index, having)));
     }
 
     /** Null if the object has nothing here. */

@@ -129,11 +129,6 @@ public final class Words {
         return seconds < 172_800 ? seconds / 3600 + "h" : seconds / 86_400 + "d";
     }
 
-    /** What people call a kind. */
-    public static String noun(Kind<?> kind) {
-        return kind.noun();
-    }
-
     /** {@code claim orders}. */
     public static String named(Key key) {
         return key.kind().noun() + " " + key.name();
@@ -146,11 +141,16 @@ public final class Words {
 
     /** {@code Deployment shop/web}, within a sentence. */
     public static String namedInFull(Key key) {
-        return noun(key.kind()) + " " + key.path();
+        return key.kind().noun() + " " + key.path();
     }
 
     /** A constant as output spells it: {@code node-loss}. */
     public static String id(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /** What people call a kind. */
+    public static String noun(Kind<?> kind) {
+        return kind.noun();
     }
 }

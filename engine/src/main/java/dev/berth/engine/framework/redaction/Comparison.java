@@ -6,6 +6,7 @@ import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.json.JsonString;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.schema.Kept;
 import dev.berth.engine.core.state.Cluster;
 import java.util.ArrayList;
@@ -104,10 +105,8 @@ public final class Comparison {
         if (there != null && (there.equals(nameOf(item)) || Placeholders.isOne(there))) {
             return stored.get(index);
         }
-        return stored.items().stream()
-                .filter(each -> !nameOf(item).isEmpty() && nameOf(each).equals(nameOf(item)))
-                .findFirst()
-                .orElse(null);
+        return Lists.find(
+                stored.items(), each -> !nameOf(item).isEmpty() && nameOf(each).equals(nameOf(item)));
     }
 
     private static String nameOf(Json item) {

@@ -4,7 +4,6 @@ import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.finding.Edit;
-import dev.berth.engine.framework.finding.EditWording;
 import dev.berth.engine.framework.finding.Step;
 import dev.berth.engine.framework.finding.Words;
 import dev.berth.engine.framework.redaction.Redaction;
@@ -19,7 +18,7 @@ record Handover(String doubt, Step.Manual step) {
     static @Nullable Handover of(Cluster cluster, KubeObject stored, List<Edit> edits, boolean inPlace) {
         Key top = Owners.topOf(cluster, stored);
         String name = Words.named(stored.key());
-        String changes = String.join("; ", edits.stream().map(EditWording::of).toList());
+        String changes = String.join("; ", edits.stream().map(Edit::describe).toList());
         if (!top.equals(stored.key()) && !Lifecycle.PERIODIC.isOf(cluster, top.kind())) {
             return new Handover(
                     "berth cannot edit " + Words.named(top) + ", from which " + name + " is made.",

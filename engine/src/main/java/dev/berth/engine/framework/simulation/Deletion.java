@@ -19,7 +19,6 @@ public record Deletion(@Nullable Long graceSeconds, Propagation propagation, Str
 
     public static final Deletion NOW = new Deletion(0L, Propagation.BACKGROUND, "", "");
     public static final Deletion FOREGROUND = new Deletion(null, Propagation.FOREGROUND, "", "");
-    public static final Deletion ORPHAN = new Deletion(null, Propagation.ORPHAN, "", "");
 
     public static final String FOREGROUND_FINALIZER = "foregroundDeletion";
     public static final String ORPHAN_FINALIZER = "orphan";

@@ -35,7 +35,12 @@ public record Drain(List<Key> evicted, List<Stay> stayed, Outcome outcome) {
 
     /** Whether the pod's budgets would refuse its eviction now. */
     public static boolean isRefused(Cluster cluster, Pod pod) {
-        return Evictions.isRefused(cluster, pod);
+        try {
+            Evictions.evict(cluster, pod, Deletion.DEFAULT);
+            return false;
+        } catch (ApiException refusal) {
+            return true;
+        }
     }
 
     static Drain of(Simulation simulation, List<String> nodes, LabelSelector selector, Budget budget) {
@@ -59,7 +64,7 @@ public record Drain(List<Key> evicted, List<Stay> stayed, Outcome outcome) {
             }
             stayed.addAll(refused);
             for (Pod pod : pods) {
-                if (isThere(simulation.cluster(), pod) && !left.contains(pod)) {
+                if (simulation.cluster().holds(pod) && !left.contains(pod)) {
                     stayed.add(new Stay(pod, List.of(), "it was evicted, and stays Terminating", List.of()));
                 }
             }
@@ -71,7 +76,7 @@ public record Drain(List<Key> evicted, List<Stay> stayed, Outcome outcome) {
         List<Stay> refused = new ArrayList<>();
         for (Pod pod : pods) {
             try {
-                if (isThere(simulation.cluster(), pod)) {
+                if (simulation.cluster().holds(pod)) {
                     simulation.evict(pod.key());
                     evicted.add(pod.key());
                 }
@@ -83,10 +88,5 @@ public record Drain(List<Key> evicted, List<Stay> stayed, Outcome outcome) {
             }
         }
         return refused;
-    }
-
-    private static boolean isThere(Cluster cluster, Pod pod) {
-        KubeObject stored = cluster.get(pod.key());
-        return stored != null && stored.uid().equals(pod.uid());
     }
 }

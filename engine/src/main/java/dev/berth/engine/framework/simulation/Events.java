@@ -6,12 +6,13 @@ import dev.berth.engine.core.model.Event;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Namespace;
 import dev.berth.engine.core.model.Times;
 import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.framework.admission.Names;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what controllers report into Event objects, folding repeats and long series as upstream's recorder does. */
@@ -36,10 +37,10 @@ final class Events {
         }
         List<Event> similar = cluster.eventsAbout(subject);
         similar.removeIf(event -> !event.reason().equals(notice.reason()));
-        Event earlier = find(similar, message -> message.equals(notice.message()));
+        Event earlier = Lists.find(similar, event -> event.message().equals(notice.message()));
         String message = notice.message();
         if (earlier == null && similar.size() >= DISTINCT_MESSAGES) {
-            earlier = find(similar, text -> text.startsWith(COMBINED));
+            earlier = Lists.find(similar, event -> event.message().startsWith(COMBINED));
             message = COMBINED + message;
         }
         JsonObject event =
@@ -51,43 +52,34 @@ final class Events {
         return transaction.commit(transaction.put(earlier, Kinds.EVENT, counted), List.of());
     }
 
-    private static @Nullable Event find(List<Event> events, Predicate<String> message) {
-        return events.stream()
-                .filter(event -> message.test(event.message()))
-                .findFirst()
-                .orElse(null);
-    }
-
     private static JsonObject first(Cluster cluster, Notice notice) {
         KubeObject subject = notice.subject();
         String now = Times.format(cluster.now());
         // Like upstream's, the names of one object's events sort by time.
         String serial =
                 HexFormat.of().toHexDigits(cluster.now().getEpochSecond() * 1_000_000_000L + cluster.revision());
-        String name = subject.name().substring(0, Math.min(subject.name().length(), LONGEST_STEM)) + "." + serial;
+        String name = Names.cut(subject.name(), LONGEST_STEM) + "." + serial;
         Key key = Kinds.EVENT.key(subject.kind().isNamespaced() ? subject.namespace() : "default", name);
-        return JsonObject.of(
-                "apiVersion", "v1",
-                "kind", "Event",
-                "metadata",
-                        JsonObject.of("name", name)
-                                .with("namespace", key.namespace())
-                                .with("uid", WritePath.uid(cluster, key))
-                                .with("creationTimestamp", now),
-                "involvedObject",
-                        JsonObject.of(
-                                "apiVersion", subject.kind().apiVersion(),
-                                "kind", subject.kind().name(),
-                                "name", subject.name(),
-                                "namespace", subject.metadata().get("namespace"),
-                                "uid", subject.metadata().get("uid"),
-                                "resourceVersion", subject.metadata().get("resourceVersion")),
-                "type", notice.type(),
-                "reason", notice.reason(),
-                "source", JsonObject.of("component", notice.component()),
-                "reportingComponent", notice.component(),
-                "reportingInstance", "",
-                "eventTime", JsonNull.NULL,
-                "firstTimestamp", now);
+        JsonObject about = JsonObject.of(
+                        "apiVersion",
+                        subject.kind().apiVersion(),
+                        "kind",
+                        subject.kind().name(),
+                        "name",
+                        subject.name())
+                .withAll(subject.metadata().only(List.of("namespace", "uid", "resourceVersion")));
+        return Kinds.EVENT
+                .skeleton(key.namespace(), name)
+                .edit(
+                        "metadata",
+                        meta -> meta.with("uid", WritePath.uid(cluster, key)).with("creationTimestamp", now))
+                .with("involvedObject", about)
+                .with("type", notice.type())
+                .with("reason", notice.reason())
+                .with("source", JsonObject.of("component", notice.component()))
+                .with("reportingComponent", notice.component())
+                .with("reportingInstance", "")
+                .with("eventTime", JsonNull.NULL)
+                .with("firstTimestamp", now);
     }
 }

@@ -59,8 +59,8 @@ final class Evictions {
         if (budget.disruptionsAllowed() <= 0) {
             throw refusal(
                     budget,
-                    "needs " + status.integer("desiredHealthy", 0) + " healthy pods and has "
-                            + status.integer("currentHealthy", 0) + " currently");
+                    "needs " + budget.desiredHealthy() + " healthy pods and has " + budget.currentHealthy()
+                            + " currently");
         }
         return status.with("disruptionsAllowed", budget.disruptionsAllowed() - 1)
                 .withIn("disruptedPods", pod.name(), Times.format(now));
@@ -71,14 +71,5 @@ final class Evictions {
                         429, "TooManyRequests", "Cannot evict pod as it would violate the pod's disruption budget.")
                 .withCauses(List.of(new ApiException.Cause(
                         "DisruptionBudget", "The disruption budget " + budget.name() + " " + why, "")));
-    }
-
-    static boolean isRefused(Cluster cluster, Pod pod) {
-        try {
-            evict(cluster, pod, new Deletion(null, Deletion.Propagation.BACKGROUND, "", ""));
-            return false;
-        } catch (ApiException refusal) {
-            return true;
-        }
     }
 }

@@ -170,11 +170,7 @@ public final class Operations {
     }
 
     public KubeObject get(Key key) {
-        KubeObject found = simulation.cluster().get(key);
-        if (found == null) {
-            throw ApiException.notFound(key);
-        }
-        return found;
+        return WritePath.existing(simulation.cluster(), key);
     }
 
     /** A pod is its own template. */

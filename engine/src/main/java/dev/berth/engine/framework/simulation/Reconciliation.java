@@ -9,6 +9,7 @@ import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.controller.Api;
 import dev.berth.engine.framework.finding.ApiException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
@@ -64,15 +65,13 @@ final class Reconciliation extends ControllerQueue implements Api {
 
     @Override
     public void finalizeNamespace(String name) {
+        Key key = Kinds.NAMESPACE.key("", name);
+        List<String> rest =
+                new ArrayList<>(WritePath.existing(cluster(), key).specJson().strings("finalizers"));
+        rest.removeIf("kubernetes"::equals);
         rewrite(
-                Kinds.NAMESPACE.key("", name),
-                json -> json.edit(
-                        "spec",
-                        spec -> spec.with(
-                                "finalizers",
-                                spec.strings("finalizers").stream()
-                                        .filter(finalizer -> !finalizer.equals("kubernetes"))
-                                        .toList())),
+                key,
+                json -> json.withIn("spec", "finalizers", rest),
                 (cluster, namespace) -> WritePath.finalizeNamespace(cluster, Kinds.NAMESPACE.cast(namespace)));
     }
 
@@ -123,10 +122,7 @@ final class Reconciliation extends ControllerQueue implements Api {
     }
 
     private void rewrite(Key key, UnaryOperator<JsonObject> edit, BiFunction<Cluster, KubeObject, Written> request) {
-        KubeObject stored = cluster().get(key);
-        if (stored == null) {
-            throw ApiException.notFound(key);
-        }
+        KubeObject stored = WritePath.existing(cluster(), key);
         JsonObject edited = edit.apply(stored.json());
         if (!edited.equals(stored.json())) {
             write(request.apply(cluster(), key.kind().view(edited)));

@@ -79,7 +79,7 @@ final class Spending {
 
     private static String lastFailure(Workload workload, Cluster cluster) {
         return cluster.controlledBy(workload, Kinds.POD).stream()
-                .map(pod -> pod.message())
+                .map(Pod::message)
                 .filter(message -> !message.isEmpty())
                 .findFirst()
                 .map(message -> ": " + message)

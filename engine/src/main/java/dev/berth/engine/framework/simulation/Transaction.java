@@ -48,7 +48,6 @@ final class Transaction {
 
     private KubeObject nextVersion(Kind<?> kind, JsonObject json) {
         cluster = cluster.withRevision(cluster.revision() + 1);
-        return kind.view(json.with(
-                "metadata", json.object("metadata").with("resourceVersion", Long.toString(cluster.revision()))));
+        return kind.view(json.withIn("metadata", "resourceVersion", Long.toString(cluster.revision())));
     }
 }

@@ -1,13 +1,13 @@
 package dev.berth.engine.framework.simulation;
 
 import dev.berth.engine.core.json.Json;
-import dev.berth.engine.core.json.JsonNull;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.InvalidValueException;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Labels;
 import dev.berth.engine.core.model.Namespace;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.Pod;
@@ -94,9 +94,7 @@ public final class WritePath {
         KubeObject stored = current(cluster, given);
         List<String> finalizers = given.specJson().strings("finalizers");
         return overwrite(
-                cluster,
-                stored,
-                stored.json().with("spec", JsonObject.of("finalizers", finalizers.isEmpty() ? null : finalizers)));
+                cluster, stored, stored.json().with("spec", JsonObject.EMPTY.withNonEmpty("finalizers", finalizers)));
     }
 
     /** Removes the object, or marks it where a grace period or a finalizer holds it. Dependents are left to the garbage collector. */
@@ -133,9 +131,7 @@ public final class WritePath {
         Node node = cluster.hasGate("PodTopologyLabelsAdmission") ? cluster.get(Kinds.NODE, nodeName) : null;
         JsonObject topology = node == null
                 ? JsonObject.EMPTY
-                : node.metadata()
-                        .object("labels")
-                        .only(List.of("topology.kubernetes.io/zone", "topology.kubernetes.io/region"));
+                : node.metadata().object("labels").only(List.of(Labels.ZONE, Labels.REGION));
         return topology.isEmpty() ? pod : pod.editIn("metadata", "labels", labels -> labels.withAll(topology));
     }
 
@@ -148,8 +144,8 @@ public final class WritePath {
     }
 
     static JsonObject withCondition(Pod pod, String type, String reason, String message, Instant now) {
-        JsonObject condition = Conditions.of(type, true, reason, message).with("lastProbeTime", JsonNull.NULL);
-        return pod.json().with("status", Conditions.set(pod.statusJson(), condition, now));
+        return pod.json()
+                .with("status", Conditions.setOfPod(pod.statusJson(), Conditions.of(type, true, reason, message), now));
     }
 
     private static Written replace(Cluster cluster, KubeObject stored, Review review) {
@@ -176,12 +172,10 @@ public final class WritePath {
 
     private static JsonObject withManagedFieldsOf(KubeObject given, KubeObject stored) {
         Json managers = given.metadata().get("managedFields");
-        return managers == null
-                ? stored.json()
-                : stored.json().with("metadata", stored.metadata().with("managedFields", managers));
+        return managers == null ? stored.json() : stored.json().withIn("metadata", "managedFields", managers);
     }
 
-    private static KubeObject existing(Cluster cluster, Key key) {
+    static KubeObject existing(Cluster cluster, Key key) {
         KubeObject stored = cluster.get(key);
         if (stored == null) {
             throw ApiException.notFound(key);

@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What one live pod has that neither its template nor Kubernetes' own admission gave it. */
@@ -89,26 +88,19 @@ final class Gain {
     }
 
     private void containers(PodSpec written, PodSpec expected) {
-        List<Container> own = written.allContainers();
-        List<Container> admitted = expected.allContainers();
+
         for (Container live : donor.spec().allContainers()) {
-            int index = IntStream.range(0, own.size())
-                    .filter(i -> own.get(i).name().equals(live.name()))
-                    .findFirst()
-                    .orElse(-1);
+            Container own = written.container(live.name());
             String list = live.isInit() ? "initContainers" : "containers";
-            Container filled = admitted.stream()
-                    .filter(each -> each.name().equals(live.name()))
-                    .findFirst()
-                    .orElse(null);
+            Container filled = expected.container(live.name());
             if (filled == null) {
                 add("the container " + live.name(), spec -> injected(spec, list, live));
             }
-            if (filled == null || index < 0) {
+            if (filled == null || own == null) {
                 continue;
             }
             for (String field : CONTAINER_FIELDS) {
-                UnaryOperator<JsonObject> edit = carried(field, own.get(index).json(), filled.json(), live.json());
+                UnaryOperator<JsonObject> edit = carried(field, own.json(), filled.json(), live.json());
                 boolean byEarlierLimitRange =
                         field.equals("resources") && donor.annotations().has(LimitRange.POD_ANNOTATION);
                 if (edit != null && !byEarlierLimitRange) {
@@ -122,8 +114,7 @@ final class Gain {
     }
 
     private static JsonObject injected(JsonObject spec, String list, Container live) {
-        if (new PodSpec(spec)
-                .allContainers().stream().anyMatch(each -> each.name().equals(live.name()))) {
+        if (new PodSpec(spec).container(live.name()) != null) {
             return spec;
         }
         JsonObject container = live.json().only(INJECTED_FIELDS);
@@ -142,8 +133,7 @@ final class Gain {
                         "a toleration for " + (live.key().isEmpty() ? "every taint" : live.key()),
                         spec -> new PodSpec(spec).tolerations().contains(live)
                                 ? spec
-                                : spec.with(
-                                        "tolerations", spec.array("tolerations").plus(toleration)));
+                                : spec.appending("tolerations", toleration));
             }
         }
         donor.spec().nodeSelector().forEach((key, value) -> {

@@ -4,6 +4,7 @@ import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Labels;
 import dev.berth.engine.core.model.OwnerReference;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.PodTemplate;
@@ -69,15 +70,12 @@ public final class LiveGains {
      */
     public @Nullable Pod sibling(Pod submitted) {
         Gain gain = gainFor(submitted);
+        Labels sent = submitted.annotations();
         return gain != null
-                        && submitted.annotations().keys().stream()
-                                .allMatch(key -> INERT_ANNOTATION.matcher(key).find()
-                                        || submitted
-                                                .annotations()
-                                                .getOrEmpty(key)
-                                                .equals(gain.donor()
-                                                        .annotations()
-                                                        .get(key)))
+                        && sent.keys().stream()
+                                .filter(INERT_ANNOTATION.asPredicate().negate())
+                                .allMatch(key -> sent.getOrEmpty(key)
+                                        .equals(gain.donor().annotations().get(key)))
                 ? gain.donor()
                 : null;
     }

@@ -33,16 +33,19 @@ public final class TemplatePods {
                 .toJson()
                 .with("uid", owner.uid().isEmpty() ? "new" : owner.uid());
         JsonObject stated = template.json().object("metadata");
-        JsonObject metadata = JsonObject.of(
-                "generateName", owner.name() + "-",
-                "namespace", owner.namespace(),
-                "labels", stated.objectOrNull("labels"),
-                "annotations", stated.objectOrNull("annotations"),
-                "finalizers", stated.get("finalizers"),
-                "ownerReferences", List.of(reference));
-        return Kinds.POD.view(JsonObject.of("apiVersion", "v1")
-                .with("kind", "Pod")
-                .with("metadata", metadata)
-                .with("spec", template.spec().json()));
+        JsonObject metadata = JsonObject.of("generateName", owner.name() + "-", "namespace", owner.namespace())
+                .with("labels", stated.objectOrNull("labels"))
+                .with("annotations", stated.objectOrNull("annotations"))
+                .with("finalizers", stated.get("finalizers"))
+                .with("ownerReferences", List.of(reference));
+        return Kinds.POD.view(JsonObject.of(
+                "apiVersion",
+                "v1",
+                "kind",
+                "Pod",
+                "metadata",
+                metadata,
+                "spec",
+                template.spec().json()));
     }
 }

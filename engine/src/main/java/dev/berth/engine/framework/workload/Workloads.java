@@ -3,6 +3,7 @@ package dev.berth.engine.framework.workload;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.ControlPlane;
@@ -42,12 +43,9 @@ public final class Workloads {
 
     /** The kind that creates objects of this one, as Deployments do ReplicaSets; null if none does. Not for pods. */
     public static @Nullable WorkloadKind<?> creatorOf(Cluster cluster, Kind<?> member) {
-        for (WorkloadKind<?> plugin : kinds(cluster)) {
-            if (plugin.memberKind().equals(member) && !member.equals(Kinds.POD)) {
-                return plugin;
-            }
-        }
-        return null;
+        return member.equals(Kinds.POD)
+                ? null
+                : Lists.find(kinds(cluster), plugin -> plugin.memberKind().equals(member));
     }
 
     /** The kinds that keep the replicas of another workload, as ReplicaSets do. */

@@ -3,6 +3,7 @@ package dev.berth.engine.plugins.affinity;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Affinity;
 import dev.berth.engine.core.model.Labels;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.NodeSelector;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.PodSpec;
@@ -26,7 +27,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A node must have each label of the nodeSelector, and meet one term of the required node affinity. */
@@ -163,8 +163,7 @@ public final class NodeAffinity implements ScorePlugin, FilterPlugin.OfOwnNeeds,
     public long @Nullable [] score(CycleState state, int[] nodes) {
         List<NodeSelector.Preference> preferences = state.spec().affinity().preferredNodes();
         if (!added.preferredNodes().isEmpty()) {
-            preferences = Stream.concat(preferences.stream(), added.preferredNodes().stream())
-                    .toList();
+            preferences = Lists.concat(preferences, added.preferredNodes());
         }
         if (preferences.isEmpty()) {
             return null;

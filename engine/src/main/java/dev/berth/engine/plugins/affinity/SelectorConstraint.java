@@ -2,6 +2,7 @@ package dev.berth.engine.plugins.affinity;
 
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.LabelSelector;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.PersistentVolume;
 import dev.berth.engine.core.model.PersistentVolumeClaim;
 import dev.berth.engine.core.model.Pod;
@@ -46,8 +47,7 @@ public final class SelectorConstraint implements PlacementRemedy {
         List<String> selected = funnel.passing(Nature.SELECTION);
         if (source.isDaemon() && !selected.isEmpty()) {
             return Explanation.blocked(Code.NODE_SELECTOR_MISMATCH, "")
-                    .because(
-                            new Cause(source.object(), "", "its pod for " + selected.get(0) + " can run nowhere else"));
+                    .because(new Cause(source.object(), "its pod for " + selected.get(0) + " can run nowhere else"));
         }
         Explanation found = selected.isEmpty()
                 ? selectsNothing(cluster, source)
@@ -57,10 +57,8 @@ public final class SelectorConstraint implements PlacementRemedy {
 
     private static Explanation selectsNothing(Cluster cluster, PodSource source) {
         List<Requirement> wanted = NodeLabels.requirements(source.spec());
-        Requirement absent = wanted.stream()
-                .filter(each -> cluster.nodes().meeting(each).isEmpty())
-                .findFirst()
-                .orElse(null);
+        Requirement absent =
+                Lists.find(wanted, each -> cluster.nodes().meeting(each).isEmpty());
         if (absent == null) {
             String headline = wanted.isEmpty()
                     ? "its node affinity matches no node"

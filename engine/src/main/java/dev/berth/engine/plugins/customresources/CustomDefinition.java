@@ -3,6 +3,7 @@ package dev.berth.engine.plugins.customresources;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.schema.Schema;
 import dev.berth.engine.core.schema.Type;
 import dev.berth.engine.core.state.Cluster;
@@ -37,10 +38,8 @@ public final class CustomDefinition extends KubeObject {
     }
 
     public static @Nullable CustomDefinition of(Cluster cluster, Kind<?> kind) {
-        return cluster.list(KIND).stream()
-                .filter(definition -> definition.definedKind().equals(kind))
-                .findFirst()
-                .orElse(null);
+        return Lists.find(
+                cluster.list(KIND), definition -> definition.definedKind().equals(kind));
     }
 
     /** What {@code Coverage} calls the part of the definitions that would hold this kind's. */
@@ -88,11 +87,10 @@ public final class CustomDefinition extends KubeObject {
     /** The entry of {@code versions} that serves the object; null if none does. */
     @Nullable
     JsonObject versionOf(KubeObject object) {
-        return specJson().objects("versions").stream()
-                .filter(version -> version.bool("served")
-                        && object.json().string("apiVersion").endsWith("/" + version.string("name")))
-                .findFirst()
-                .orElse(null);
+        return Lists.find(
+                specJson().objects("versions"),
+                version -> version.bool("served")
+                        && object.json().string("apiVersion").endsWith("/" + version.string("name")));
     }
 
     /** The schema of one of a definition's versions. */

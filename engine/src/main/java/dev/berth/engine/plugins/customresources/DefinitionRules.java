@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 public final class DefinitionRules {
     public static final KindSpec<CustomDefinition> KIND = KindSpec.of(CustomDefinition.KIND, Absence.OFTEN_LEFT_OUT)
             .onDemand(Read.only(CustomDefinition::withoutProse))
-            .defaults(json -> json.edit("spec", DefinitionRules::defaulted))
+            .specDefaults(DefinitionRules::defaulted)
             .validation(DefinitionRules::check)
             .updateValidation((root, before) -> {
                 root.get("spec").get("scope").immutable(before.specJson().get("scope"));

@@ -1,6 +1,7 @@
 package dev.berth.engine.plugins.devices;
 
 import dev.berth.engine.core.model.Key;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.Index;
@@ -17,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The node must have devices for all of the pod's claims that have none yet. */
@@ -49,18 +49,13 @@ final class AllocationCheck implements Check {
     }
 
     private List<List<Ask>> requestsWith(List<String> resources) {
-        return resources.isEmpty()
-                ? requests
-                : withExtended.computeIfAbsent(
-                        resources,
-                        unused -> Stream.concat(
-                                        requests.stream(),
-                                        Ask.allOf(
-                                                state.cluster(),
-                                                List.of(ExtendedResources.claim(
-                                                        state.cluster(), state.pod(), resources)))
-                                                .stream())
-                                .toList());
+        if (resources.isEmpty()) {
+            return requests;
+        }
+        return withExtended.computeIfAbsent(resources, unused -> {
+            PodClaim own = ExtendedResources.claim(state.cluster(), state.pod(), resources);
+            return Lists.concat(requests, Ask.allOf(state.cluster(), List.of(own)));
+        });
     }
 
     /** For a node that it admits. */
@@ -152,7 +147,7 @@ final class AllocationCheck implements Check {
     static List<Key> holders(Cluster cluster, List<Ask> asks, Node node) {
         List<Device> devices = Inventory.of(cluster).on(node);
         List<Device> suited = devices.stream()
-                .filter(device -> asks.stream().anyMatch(ask -> device.firstUnmet(ask.selectors()) < 0))
+                .filter(device -> asks.stream().anyMatch(ask -> ask.selects(device)))
                 .toList();
         Set<String> counters = suited.stream()
                 .flatMap(device -> device.counters().names().stream())
@@ -167,9 +162,7 @@ final class AllocationCheck implements Check {
 
     private DeviceShortage.TooFew count(List<Ask> ways, List<Device> devices) {
         Ask ask = ways.get(0);
-        List<Device> selected = devices.stream()
-                .filter(device -> device.firstUnmet(ask.selectors()) < 0)
-                .toList();
+        List<Device> selected = devices.stream().filter(ask::selects).toList();
         long usable = selected.stream()
                 .filter(device -> stock.barring(ask.need(), device) == null
                         && device.share(ask.need().capacity()) != null)

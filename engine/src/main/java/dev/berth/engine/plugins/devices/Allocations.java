@@ -26,44 +26,28 @@ final class Allocations {
         List<JsonObject> config =
                 config(claim, picks.stream().map(Outcome.Pick::ask).toList());
         return JsonObject.of(
-                "devices",
-                        JsonObject.of(
-                                "results",
-                                results.isEmpty() ? null : results,
-                                "config",
-                                config.isEmpty() ? null : config),
-                "nodeSelector", reach(picks, node),
-                "allocationTimestamp",
+                        "devices",
+                        JsonObject.EMPTY.withNonEmpty("results", results).withNonEmpty("config", config))
+                .with("nodeSelector", reach(picks, node))
+                .with(
+                        "allocationTimestamp",
                         cluster.hasGate(DeviceKinds.BINDING_CONDITIONS) ? Times.format(cluster.now()) : null);
     }
 
     private static JsonObject result(Outcome.Pick pick, String seed) {
         Device device = pick.device();
+        Device.Id id = device.id();
         Need need = pick.ask().need();
-        return JsonObject.of(
-                "request",
-                need.name(),
-                "driver",
-                device.id().driver(),
-                "pool",
-                device.id().pool(),
-                "device",
-                device.id().name(),
-                "adminAccess",
-                need.json().get("adminAccess"),
-                "tolerations",
-                need.json().get("tolerations"),
-                "bindingConditions",
-                device.json().get("bindingConditions"),
-                "bindingFailureConditions",
-                device.json().get("bindingFailureConditions"),
-                "shareID",
-                device.isShareable()
-                        ? UUID.nameUUIDFromBytes(seed.getBytes(StandardCharsets.UTF_8))
-                                .toString()
-                        : null,
-                "consumedCapacity",
-                device.isShareable() && !pick.share().isEmpty() ? pick.share().toJson() : null);
+        JsonObject result = JsonObject.of(
+                        "request", need.name(), "driver", id.driver(), "pool", id.pool(), "device", id.name())
+                .withAll(need.json().only(List.of("adminAccess", "tolerations")))
+                .withAll(device.json().only(List.of("bindingConditions", "bindingFailureConditions")));
+        if (!device.isShareable()) {
+            return result;
+        }
+        UUID share = UUID.nameUUIDFromBytes(seed.getBytes(StandardCharsets.UTF_8));
+        return result.with("shareID", share.toString())
+                .withNonEmpty("consumedCapacity", pick.share().toJson());
     }
 
     private static List<JsonObject> config(ResourceClaim claim, List<Ask> met) {
@@ -93,11 +77,7 @@ final class Allocations {
             ResourceSlice.Reach reach = pick.device().reach();
             JsonObject selector = reach.selector();
             if (!reach.nodeName().isEmpty() || pick.device().json().bool("bindsToNode")) {
-                term = JsonObject.of(
-                        "matchFields",
-                        List.of(JsonObject.of(
-                                "key", NodeSelector.NAME_FIELD, "operator", "In", "values", List.of(node.name()))));
-                break;
+                return NodeSelector.only(node.name());
             }
             for (JsonObject own : selector == null ? List.<JsonObject>of() : selector.objects("nodeSelectorTerms")) {
                 for (String list : own.keys()) {

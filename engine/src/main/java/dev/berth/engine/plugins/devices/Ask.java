@@ -1,10 +1,10 @@
 package dev.berth.engine.plugins.devices;
 
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.finding.Words;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** A need of one of a pod's claims, with its class. {@code selectors} are the class's, and then its own. */
 record Ask(PodClaim claim, Need need, DeviceClass deviceClass, List<String> selectors) {
@@ -17,12 +17,7 @@ record Ask(PodClaim claim, Need need, DeviceClass deviceClass, List<String> sele
                 for (Need need : request) {
                     DeviceClass named = cluster.get(DeviceClass.KIND, need.className());
                     if (named != null) {
-                        ways.add(new Ask(
-                                claim,
-                                need,
-                                named,
-                                Stream.concat(named.selectors().stream(), need.selectors().stream())
-                                        .toList()));
+                        ways.add(new Ask(claim, need, named, Lists.concat(named.selectors(), need.selectors())));
                     }
                 }
                 if (ways.size() == request.size()) {
@@ -36,6 +31,10 @@ record Ask(PodClaim claim, Need need, DeviceClass deviceClass, List<String> sele
     @SuppressWarnings("ReferenceEquality") // The search asks this often, and a pod's claims are made once.
     boolean sharesClaimWith(Ask other) {
         return claim == other.claim;
+    }
+
+    boolean selects(Device device) {
+        return device.firstUnmet(selectors) < 0;
     }
 
     boolean isOfClass(Device device) {

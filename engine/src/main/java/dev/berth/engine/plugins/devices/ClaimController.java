@@ -3,7 +3,6 @@ package dev.berth.engine.plugins.devices;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.DeviceClaimReference;
 import dev.berth.engine.core.model.Key;
-import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.Pod;
@@ -11,31 +10,25 @@ import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.Index;
 import dev.berth.engine.framework.controller.Api;
 import dev.berth.engine.framework.controller.Change;
-import dev.berth.engine.framework.controller.Controller;
 import dev.berth.engine.framework.controller.Metadata;
+import dev.berth.engine.framework.controller.NamedController;
 import dev.berth.engine.framework.controller.WorkQueue;
 import dev.berth.engine.framework.finding.ApiException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
 
 /** Makes each pod's claims from their templates, and frees a claim's devices when its last pod has ended. */
-public final class ClaimController implements Controller {
-    @Override
-    public String name() {
-        return "resource_claim";
-    }
+public final class ClaimController extends NamedController {
 
-    @Override
-    public boolean watches(Kind<?> kind) {
-        return kind.equals(Kinds.POD) || kind.equals(ResourceClaim.KIND) || kind.equals(ResourceClaimTemplate.KIND);
+    private static final String MADE = "resourceClaimStatuses";
+
+    public ClaimController() {
+        super("resource_claim", Kinds.POD, ResourceClaim.KIND, ResourceClaimTemplate.KIND);
     }
 
     static List<Pod> podsUsing(Cluster cluster, Key claim) {
-        return cluster.keys(Index.PODS_BY_DEVICE_CLAIM, List.of(claim.namespace(), claim.name())).stream()
-                .map(key -> Kinds.POD.cast(Objects.requireNonNull(cluster.get(key))))
-                .toList();
+        return cluster.find(Kinds.POD, Index.PODS_BY_DEVICE_CLAIM, List.of(claim.namespace(), claim.name()));
     }
 
     /** With the one that the scheduler made for its extended resources. */
@@ -55,16 +48,15 @@ public final class ClaimController implements Controller {
     public void start(WorkQueue queue) {
         Cluster cluster = queue.cluster();
         if (!cluster.namespacesWith(ResourceClaimTemplate.KIND).isEmpty()) {
-            cluster.podsWithoutNode().stream()
-                    .filter(pod -> !pod.spec().deviceClaims().isEmpty())
-                    .forEach(pod -> queue.enqueue(pod.key()));
+            queue.enqueueAll(
+                    cluster.podsWithoutNode(), pod -> !pod.spec().deviceClaims().isEmpty());
         }
         for (ResourceClaim claim : cluster.list(ResourceClaim.KIND)) {
             if (claim.isTerminating()
                     || remaining(cluster, claim).size() < claim.consumers().size()) {
                 queue.enqueue(claim.key());
             } else if (claim.isAllocated() && claim.consumers().isEmpty()) {
-                podsUsing(cluster, claim.key()).forEach(pod -> queue.enqueue(pod.key()));
+                queue.enqueueAll(podsUsing(cluster, claim.key()));
             }
         }
     }
@@ -79,15 +71,15 @@ public final class ClaimController implements Controller {
             }
         } else if (change.latest() instanceof ResourceClaim claim) {
             if (claim.isAllocated() && claim.consumers().isEmpty()) {
-                podsUsing(queue.cluster(), claim.key()).forEach(pod -> queue.enqueue(pod.key()));
+                queue.enqueueAll(podsUsing(queue.cluster(), claim.key()));
             }
             if (claim.isTerminating()) {
                 queue.enqueue(claim.key());
             }
         } else if (change.isCreation()) {
             // The pods that lack a claim are filed under no name.
-            podsUsing(queue.cluster(), ResourceClaim.KIND.key(change.key().namespace(), ""))
-                    .forEach(pod -> queue.enqueue(pod.key()));
+            queue.enqueueAll(podsUsing(
+                    queue.cluster(), ResourceClaim.KIND.key(change.key().namespace(), "")));
         }
     }
 
@@ -115,17 +107,12 @@ public final class ClaimController implements Controller {
         } else if (each.isFromTemplate()) {
             try {
                 String made = create(pod, each, api).name();
+                JsonObject note = JsonObject.of("name", each.entry(), "resourceClaimName", made);
                 api.editStatus(
                         pod.key(),
-                        status -> status.with(
-                                "resourceClaimStatuses",
-                                Stream.concat(
-                                                status.objects("resourceClaimStatuses").stream()
-                                                        .filter(other -> !other.string("name")
-                                                                .equals(each.entry())),
-                                                Stream.of(
-                                                        JsonObject.of("name", each.entry(), "resourceClaimName", made)))
-                                        .toList()));
+                        status -> status.removing(
+                                        MADE, other -> other.string("name").equals(each.entry()))
+                                .appending(MADE, note));
             } catch (ApiException refusal) {
                 String step = each.claim() == null
                         ? "resource claim template \"" + each.declaration().name() + '"'

@@ -2,7 +2,6 @@ package dev.berth.engine.plugins.devices;
 
 import dev.berth.engine.core.json.Json;
 import dev.berth.engine.core.json.JsonObject;
-import dev.berth.engine.core.json.JsonString;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Quantity;
 import dev.berth.engine.core.model.Resources;
@@ -131,9 +130,7 @@ final class Device {
             json.object(section).forEach((name, typed) -> {
                 if (typed instanceof JsonObject holder && !holder.isEmpty()) {
                     Json value = holder.valueAt(holder.size() - 1);
-                    all.put(
-                            name.substring(name.indexOf('/') + 1),
-                            value instanceof JsonString text ? text.value() : value.toString());
+                    all.put(name.substring(name.indexOf('/') + 1), value.plain());
                 }
             });
         }

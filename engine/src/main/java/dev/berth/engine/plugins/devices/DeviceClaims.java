@@ -71,7 +71,7 @@ public final class DeviceClaims implements PendingPodExaminer, Remedy {
     /** A cause in the object that holds the request. */
     static Cause at(Cluster cluster, PodClaim claim, Need need, String detail) {
         if (claim.isExtended()) {
-            return new Cause(DeviceClass.KIND.key("", need.className()), "", "the request " + detail);
+            return new Cause(DeviceClass.KIND.key("", need.className()), "the request " + detail);
         }
         return claim.isOutdated(cluster)
                 ? new Cause(
@@ -113,7 +113,6 @@ public final class DeviceClaims implements PendingPodExaminer, Remedy {
                                             : "")))
                     .because(
                             key,
-                            "",
                             "does not exist; the cluster has "
                                     + (classes.isEmpty() ? "no DeviceClass" : Words.some(classes))
                                     + NearMiss.hint(key.name(), classes))
@@ -150,7 +149,6 @@ public final class DeviceClaims implements PendingPodExaminer, Remedy {
         if (reason instanceof DeviceReason.Missing) {
             return found.because(
                             declaration,
-                            "",
                             "does not exist in namespace " + declaration.namespace()
                                     + NearMiss.hint(cluster, declaration)
                                     + "; the scheduler does not look at a pod until its claims exist")

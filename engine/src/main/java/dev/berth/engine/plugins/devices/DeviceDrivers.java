@@ -1,5 +1,6 @@
 package dev.berth.engine.plugins.devices;
 
+import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.state.Cluster;
@@ -14,15 +15,10 @@ public final class DeviceDrivers implements NodeOutfitter {
         List<KubeObject> slices = new ArrayList<>();
         for (ResourceSlice slice : cluster.list(ResourceSlice.KIND)) {
             if (slice.nodeName().equals(model.name())) {
-                slices.add(new ResourceSlice(ResourceSlice.KIND
-                        .skeleton("", copy.name() + "-devices-" + slices.size())
-                        .with(
-                                "spec",
-                                slice.specJson()
-                                        .with("nodeName", copy.name())
-                                        .edit(
-                                                "pool",
-                                                pool -> pool.with("name", copy.name() + "/" + slice.poolName())))));
+                JsonObject spec = slice.specJson()
+                        .with("nodeName", copy.name())
+                        .withIn("pool", "name", copy.name() + "/" + slice.poolName());
+                slices.add(ResourceSlice.KIND.create("", copy.name() + "-devices-" + slices.size(), spec));
             }
         }
         return slices;

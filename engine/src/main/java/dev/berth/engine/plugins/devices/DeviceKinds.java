@@ -22,25 +22,24 @@ public final class DeviceKinds {
     static final String TAINT_RULES = "DRADeviceTaintRules";
     static final String BINDING_CONDITIONS = "DRADeviceBindingConditions";
 
-    public static final KindSpec<?> CLASS = spec(DeviceClass.KIND).validation(root -> selectors(root.get("spec")));
+    public static final KindSpec<?> CLASS = spec(DeviceClass.KIND).specValidation(DeviceKinds::selectors);
 
-    public static final KindSpec<?> SLICE = spec(ResourceSlice.KIND).validation(root -> slice(root.get("spec")));
+    public static final KindSpec<?> SLICE = spec(ResourceSlice.KIND).specValidation(DeviceKinds::slice);
 
     public static final KindSpec<?> TAINT_RULE = spec(DeviceTaintRule.KIND).ifServed();
 
     public static final KindSpec<?> TEMPLATE = spec(ResourceClaimTemplate.KIND)
-            .defaults(json -> json.edit(
-                    "spec",
-                    outer -> outer.withDefault("metadata", JsonObject.EMPTY).edit("spec", DeviceKinds::defaulted)))
+            .specDefaults(
+                    outer -> outer.withDefault("metadata", JsonObject.EMPTY).edit("spec", DeviceKinds::defaulted))
             .validation(root -> claim(root.get("spec").get("spec")))
-            .updateValidation((root, before) -> root.get("spec").immutable(before.specJson()));
+            .specUpdateValidation(Field::immutable);
 
     public static final KindSpec<?> CLAIM = spec(ResourceClaim.KIND)
             .madeForPods()
             .firstStatus(JsonObject.EMPTY)
-            .defaults(json -> json.edit("spec", DeviceKinds::defaulted))
-            .validation(root -> claim(root.get("spec")))
-            .updateValidation((root, before) -> root.get("spec").immutable(before.specJson()));
+            .specDefaults(DeviceKinds::defaulted)
+            .specValidation(DeviceKinds::claim)
+            .specUpdateValidation(Field::immutable);
 
     private DeviceKinds() {}
 

@@ -86,7 +86,7 @@ public final class DeviceMatchConstraint implements PlacementRemedy {
                                 + Words.named(ask.claim().declaration()) + ": the nearest, " + node + ", "
                                 + nearest.describe())
                 .because(DeviceClaims.asks(funnel.source(), ask.claim()))
-                .because(Kinds.NODE.key("", node), "", nearest.describe())
+                .because(Kinds.NODE.key("", node), nearest.describe())
                 .advise("Ask for fewer devices, loosen the claim's constraints, or add a node with such devices."
                         + DeviceClaims.howToChange(cluster, ask.claim()));
     }
@@ -97,26 +97,15 @@ public final class DeviceMatchConstraint implements PlacementRemedy {
         Explanation found = Explanation.blocked(Code.NO_MATCHING_DEVICE, "")
                 .because(DeviceClaims.asks(funnel.source(), ask.claim()));
         for (Ask way : few.ways()) {
-            found.because(DeviceClaims.at(
-                    cluster,
-                    way.claim(),
-                    way.need(),
-                    "asks for " + way.wanted()
-                            + (way.need().selectors().isEmpty()
-                                    ? ""
-                                    : " where "
-                                            + Words.all(way.need().selectors().stream()
-                                                    .map(Words::quote)
-                                                    .toList()))
-                            + (way.need().capacity().isEmpty()
-                                    ? ""
-                                    : " with " + Words.amounts(way.need().capacity()))));
+            Need need = way.need();
+            String where = need.selectors().isEmpty() ? "" : " where " + Words.all(need.selectors(), Words::quote);
+            String with = need.capacity().isEmpty() ? "" : " with " + Words.amounts(need.capacity());
+            found.because(DeviceClaims.at(cluster, way.claim(), need, "asks for " + way.wanted() + where + with));
         }
         if (!funnel.root().equals(this)) {
             List<String> lacking = funnel.names(funnel.groupsFor(this));
             return found.because(
                             Kinds.NODE.key("", node),
-                            "",
                             few.describe()
                                     + (lacking.size() > 1 ? "; " + Words.some(lacking) + " all lack such devices" : ""))
                     .advise("Ask for devices that the node has.");
@@ -153,9 +142,9 @@ public final class DeviceMatchConstraint implements PlacementRemedy {
         Stock stock = new Stock(cluster, true);
         List<Device> here = stock.inventory().on(Objects.requireNonNull(cluster.get(Kinds.NODE, node)));
         found.why("no node that it may use can meet " + ask.name() + ": the nearest, " + node + ", " + few.describe())
-                .because(Kinds.NODE.key("", node), "", few.describe());
+                .because(Kinds.NODE.key("", node), few.describe());
         for (Device device : here) {
-            Taint taint = device.firstUnmet(ask.selectors()) < 0 ? stock.barring(ask.need(), device) : null;
+            Taint taint = ask.selects(device) ? stock.barring(ask.need(), device) : null;
             if (taint != null) {
                 return found.because(
                                 device.slice(),
@@ -166,10 +155,7 @@ public final class DeviceMatchConstraint implements PlacementRemedy {
             }
         }
         if (few.selected() == 0) {
-            Device elsewhere = all.stream()
-                    .filter(device -> device.firstUnmet(ask.selectors()) < 0)
-                    .findFirst()
-                    .orElseThrow();
+            Device elsewhere = all.stream().filter(ask::selects).findFirst().orElseThrow();
             String where = elsewhere.reach().nodeName().isEmpty()
                     ? "for other nodes"
                     : "on " + elsewhere.reach().nodeName();

@@ -143,8 +143,7 @@ sealed interface DeviceReason extends PodReason {
                     "brings its claim to " + total + " devices",
                     "claim " + ask.claimPath() + ": number of requested devices " + total
                             + " exceeds the claim limit of " + Need.MOST_DEVICES,
-                    new Cause(
-                            ask.claim().declaration(), "", "one claim holds at most " + Need.MOST_DEVICES + " devices"),
+                    new Cause(ask.claim().declaration(), "one claim holds at most " + Need.MOST_DEVICES + " devices"),
                     "Ask for fewer devices, or split the claim.");
         }
 

@@ -3,6 +3,7 @@ package dev.berth.engine.plugins.devices;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.diagnosis.Funnel;
@@ -15,9 +16,7 @@ import dev.berth.engine.framework.remedy.Move;
 import dev.berth.engine.framework.remedy.PlacementRemedy;
 import dev.berth.engine.framework.workload.Owners;
 import java.lang.annotation.Target;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -63,9 +62,7 @@ public final class DeviceUseConstraint implements PlacementRemedy {
         funnel.names(groups)
                 .forEach(node -> claims.addAll(AllocationCheck.holders(
                         cluster, List.of(ask), Objects.requireNonNull(cluster.get(Kinds.NODE, node)))));
-        Map<Key, List<String>> byHolder = new LinkedHashMap<>();
-        claims.forEach(claim -> byHolder.computeIfAbsent(holder(cluster, claim), unused -> new ArrayList<>())
-                .add(claim.name()));
+        Map<Key, List<Key>> byHolder = Lists.groupBy(claims, claim -> holder(cluster, claim));
         List<Key> holders = byHolder.keySet().stream()
                 .sorted(Comparator.comparingInt(
                         key -> -byHolder.getOrDefault(key, List.of()).size()))
@@ -73,8 +70,7 @@ public final class DeviceUseConstraint implements PlacementRemedy {
         Explanation found = Explanation.blocked(
                         Code.DEVICES_IN_USE,
                         ask.name() + " wants " + ask.wanted() + ", and those that would do are held by "
-                                + Words.some(
-                                        holders.stream().map(Words::namedInFull).toList()))
+                                + Words.some(holders, Words::namedInFull))
                 .sharing(funnel.sharedCause(ask.deviceClass().key()))
                 .because(DeviceClaims.asks(funnel.source(), ask.claim()))
                 .because(DeviceClaims.at(
@@ -86,11 +82,10 @@ public final class DeviceUseConstraint implements PlacementRemedy {
                 .limit(MOST_HOLDERS)
                 .forEach(holder -> found.because(
                         holder,
-                        "",
                         holder.kind().equals(ResourceClaim.KIND)
                                 ? "holds such devices, though berth sees no pod that uses it"
                                 : "holds such devices through ResourceClaim "
-                                        + Words.some(byHolder.getOrDefault(holder, List.of()))));
+                                        + Words.some(byHolder.getOrDefault(holder, List.of()), Key::name)));
         return found.advise("End or scale down a workload that holds them, or add a node with such devices.")
                 .warn("raise its priority: the scheduler never evicts a pod to free a device.");
     }

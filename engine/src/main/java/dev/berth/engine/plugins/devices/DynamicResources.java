@@ -12,6 +12,7 @@ import dev.berth.engine.core.state.FeatureGates;
 import dev.berth.engine.core.state.Footprint;
 import dev.berth.engine.framework.controller.Api;
 import dev.berth.engine.framework.controller.Change;
+import dev.berth.engine.framework.controller.Metadata;
 import dev.berth.engine.framework.finding.Refusal;
 import dev.berth.engine.framework.scheduler.Arrival;
 import dev.berth.engine.framework.scheduler.Check;
@@ -247,17 +248,13 @@ public final class DynamicResources
                     node,
                     api);
         }
-        state.derive(CLAIMS).stream()
-                .map(PodClaim::get)
-                .distinct()
-                .forEach(claim -> reserve(
-                        claim,
-                        picks.stream()
-                                .filter(pick -> pick.ask().claim().get().key().equals(claim.key()))
-                                .toList(),
-                        state,
-                        node,
-                        api));
+        for (ResourceClaim claim :
+                state.derive(CLAIMS).stream().map(PodClaim::get).distinct().toList()) {
+            List<Outcome.Pick> own = picks.stream()
+                    .filter(pick -> pick.ask().claim().get().key().equals(claim.key()))
+                    .toList();
+            reserve(claim, own, state, node, api);
+        }
         return false;
     }
 
@@ -265,10 +262,7 @@ public final class DynamicResources
         if (!claim.isAllocated()) {
             JsonObject allocation =
                     Allocations.of(api.cluster(), claim, picks, state.nodes().node(node));
-            api.edit(
-                    claim.key(),
-                    json -> json.edit(
-                            "metadata", metadata -> metadata.including("finalizers", ResourceClaim.FINALIZER)));
+            api.edit(claim.key(), Metadata.withFinalizer(ResourceClaim.FINALIZER));
             api.editStatus(
                     claim.key(),
                     status -> ResourceClaim.reserving(JsonObject.of("allocation", allocation), state.pod()));

@@ -31,7 +31,7 @@ final class Exhaustion {
         long[] toExhaust = new long[nodes.size()];
         for (int node = 0; node < toExhaust.length; node++) {
             List<Device> suited = stock.inventory().on(nodes.node(node)).stream()
-                    .filter(device -> device.firstUnmet(ask.selectors()) < 0)
+                    .filter(ask::selects)
                     .toList();
             if (!suited.stream().allMatch(Exhaustion::isPlain)) {
                 return nodes.size();

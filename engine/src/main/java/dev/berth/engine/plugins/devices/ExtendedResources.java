@@ -4,12 +4,12 @@ import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.Footprint;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Extended resources that a DeviceClass serves, on the nodes where no device plugin does. */
@@ -48,29 +48,17 @@ final class ExtendedResources {
     /** The claim that the scheduler makes for them. Init containers use the devices of the others again. */
     static PodClaim claim(Cluster cluster, Pod pod, List<String> resources) {
         Footprint footprint = Footprint.askedBy(pod.spec());
-        List<JsonObject> requests = IntStream.range(0, resources.size())
-                .mapToObj(i -> JsonObject.of(
-                        "name",
-                        requestName(i),
-                        "exactly",
-                        JsonObject.of(
-                                "deviceClassName",
-                                classOf(cluster, resources.get(i)),
-                                "allocationMode",
-                                "ExactCount",
-                                "count",
-                                footprint.of(resources.get(i)))))
-                .toList();
-        return new PodClaim(
-                "containers",
-                "",
-                pod.key(),
-                ResourceClaimTemplate.ownedBy(
-                        pod,
-                        "extended-resources",
-                        JsonObject.of("annotations", JsonObject.of(MARK, "true")),
-                        JsonObject.of("devices", JsonObject.of("requests", requests))),
-                resources);
+        List<JsonObject> requests = new ArrayList<>();
+        for (String resource : resources) {
+            JsonObject need = JsonObject.of(
+                            "deviceClassName", classOf(cluster, resource), "allocationMode", "ExactCount")
+                    .with("count", footprint.of(resource));
+            requests.add(JsonObject.of("name", requestName(requests.size()), "exactly", need));
+        }
+        JsonObject metadata = JsonObject.of("annotations", JsonObject.of(MARK, "true"));
+        JsonObject spec = JsonObject.of("devices", JsonObject.of("requests", requests));
+        ResourceClaim claim = ResourceClaimTemplate.ownedBy(pod, "extended-resources", metadata, spec);
+        return new PodClaim("containers", "", pod.key(), claim, resources);
     }
 
     /** The pod's {@code extendedResourceClaimStatus}. */
@@ -78,13 +66,8 @@ final class ExtendedResources {
         List<JsonObject> mappings = pod.spec().allContainers().stream()
                 .flatMap(container -> resources.stream()
                         .filter(container.requests()::has)
-                        .map(resource -> JsonObject.of(
-                                "containerName",
-                                container.name(),
-                                "resourceName",
-                                resource,
-                                "requestName",
-                                requestName(resources.indexOf(resource)))))
+                        .map(resource -> JsonObject.of("containerName", container.name(), "resourceName", resource)
+                                .with("requestName", requestName(resources.indexOf(resource)))))
                 .toList();
         return JsonObject.of("resourceClaimName", claim, "requestMappings", mappings);
     }

@@ -1,5 +1,7 @@
 package dev.berth.engine.plugins.devices;
 
+import dev.berth.engine.core.json.JsonObject;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.Resources;
 import dev.berth.engine.core.state.Cluster;
@@ -13,7 +15,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The devices of each pool's newest generation, by the nodes that can use them. Any thread may read it. */
@@ -34,9 +35,7 @@ final class Inventory {
     private final Map<List<Object>, Map<String, Result>> resultsOfAlike = new HashMap<>();
 
     private Inventory(List<ResourceSlice> slices) {
-        slices.stream()
-                .collect(Collectors.groupingBy(
-                        slice -> List.of(slice.driver(), slice.poolName()), LinkedHashMap::new, Collectors.toList()))
+        Lists.groupBy(slices, slice -> List.of(slice.driver(), slice.poolName()))
                 .forEach((id, parts) -> pools.put(id, newest(String.join("/", id), parts)));
         for (Pool pool : pools.values()) {
             if (!pool.isComplete()) {
@@ -63,23 +62,18 @@ final class Inventory {
         List<ResourceSlice> current = slices.stream()
                 .filter(slice -> slice.poolGeneration() == generation)
                 .toList();
-        return new Pool(
-                name,
-                current.stream()
-                        .flatMap(slice -> slice.devices().stream()
-                                .map(json -> new Device(
-                                        slice,
-                                        json,
-                                        resultsOfAlike.computeIfAbsent(
-                                                List.of(slice.driver(), json), unused -> new ConcurrentHashMap<>()))))
-                        .toList(),
-                Device.countersIn(
-                        current.stream()
-                                .flatMap(slice -> slice.specJson().objects("sharedCounters").stream())
-                                .toList(),
-                        "name"),
-                current.size() == current.get(0).slicesInPool(),
-                current);
+        List<Device> devices = new ArrayList<>();
+        List<JsonObject> counters = new ArrayList<>();
+        for (ResourceSlice slice : current) {
+            for (JsonObject json : slice.devices()) {
+                List<Object> likeness = List.of(slice.driver(), json);
+                devices.add(new Device(
+                        slice, json, resultsOfAlike.computeIfAbsent(likeness, unused -> new ConcurrentHashMap<>())));
+            }
+            counters.addAll(slice.specJson().objects("sharedCounters"));
+        }
+        boolean isComplete = current.size() == current.get(0).slicesInPool();
+        return new Pool(name, devices, Device.countersIn(counters, "name"), isComplete, current);
     }
 
     List<Device> all() {
@@ -105,12 +99,11 @@ final class Inventory {
 
     @Nullable
     Pool incompleteOn(Node node) {
-        return incomplete.stream()
-                .filter(pool -> pool.slices().stream()
+        return Lists.find(
+                incomplete,
+                pool -> pool.slices().stream()
                         .anyMatch(slice ->
-                                ResourceSlice.Reach.from(slice.specJson()).includes(node)))
-                .findFirst()
-                .orElse(null);
+                                ResourceSlice.Reach.from(slice.specJson()).includes(node)));
     }
 
     /** Whether these selectors, tried in turn, end in an error on any device. */

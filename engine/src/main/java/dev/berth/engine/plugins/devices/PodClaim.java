@@ -4,6 +4,7 @@ import dev.berth.engine.core.json.JsonArray;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.DeviceClaimReference;
 import dev.berth.engine.core.model.Key;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.admission.Admission;
@@ -13,7 +14,6 @@ import dev.berth.engine.framework.finding.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -84,8 +84,7 @@ record PodClaim(
     /** A place under the claim's spec, as a place in the declaration. */
     Place at(Place inSpec) {
         Place spec = isFromTemplate() ? Place.ROOT.field("spec", "spec") : Place.ROOT.field("spec");
-        return new Place(
-                Stream.concat(spec.parts().stream(), inSpec.parts().stream()).toList());
+        return new Place(Lists.concat(spec.parts(), inSpec.parts()));
     }
 
     /** {@code request gpu of ResourceClaimTemplate one-gpu}. */
@@ -101,14 +100,10 @@ record PodClaim(
 
     /** Why admission would not let it be made; none if it exists. */
     List<Refusal> refusals(Cluster cluster) {
-        return exists()
-                ? List.of()
-                : Admission.review(
-                                cluster,
-                                new ResourceClaim(get().json()
-                                        .edit(
-                                                "metadata",
-                                                metadata -> metadata.with("name", get().generateName() + "next"))))
-                        .refusals();
+        if (exists()) {
+            return List.of();
+        }
+        JsonObject named = get().json().withIn("metadata", "name", get().generateName() + "next");
+        return Admission.review(cluster, new ResourceClaim(named)).refusals();
     }
 }

@@ -7,12 +7,9 @@ import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.NodeSelector;
 import dev.berth.engine.core.model.Pod;
-import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.Filed;
-import dev.berth.engine.core.state.Index;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -76,10 +73,7 @@ public final class ResourceClaim extends KubeObject implements Filed {
 
     /** Its status with the pod among the consumers. */
     static JsonObject reserving(JsonObject status, Pod pod) {
-        return status.with(
-                "reservedFor",
-                status.array("reservedFor")
-                        .plus(JsonObject.of("resource", "pods", "name", pod.name(), "uid", pod.uid())));
+        return status.appending("reservedFor", JsonObject.of("resource", "pods", "name", pod.name(), "uid", pod.uid()));
     }
 
     /** Its status with only these consumers. With the last of them, the devices go. */
@@ -107,11 +101,5 @@ public final class ResourceClaim extends KubeObject implements Filed {
             most.forEach((name, count) -> all.merge(name, count, Long::sum));
         }
         return all;
-    }
-
-    static List<ResourceClaim> holding(Cluster cluster, Device.Id device) {
-        return cluster.keys(Index.FILED, device).stream()
-                .map(key -> KIND.cast(Objects.requireNonNull(cluster.get(key))))
-                .toList();
     }
 }

@@ -3,6 +3,7 @@ package dev.berth.engine.plugins.devices;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.OwnerReference;
 import dev.berth.engine.core.model.Pod;
 import java.util.List;
 
@@ -21,15 +22,11 @@ final class ResourceClaimTemplate extends KubeObject {
     }
 
     ResourceClaim claimFor(Pod pod, String entry) {
-        JsonObject metadata = specJson().object("metadata");
+        JsonObject stated = specJson().object("metadata").only(List.of("labels", "annotations"));
         return ownedBy(
                 pod,
                 entry,
-                JsonObject.of(
-                        "labels",
-                        metadata.get("labels"),
-                        "annotations",
-                        metadata.object("annotations").with(ENTRY, entry)),
+                stated.withIn("annotations", ENTRY, entry),
                 ClaimSpec.inV1(specJson().object("spec")));
     }
 
@@ -41,19 +38,7 @@ final class ResourceClaimTemplate extends KubeObject {
             prefix = owner.substring(0, owner.length() * LONGEST_PREFIX / prefix.length()) + "-"
                     + purpose.substring(0, purpose.length() * LONGEST_PREFIX / prefix.length());
         }
-        JsonObject reference = JsonObject.of(
-                "apiVersion",
-                "v1",
-                "kind",
-                "Pod",
-                "name",
-                owner,
-                "uid",
-                pod.uid(),
-                "controller",
-                true,
-                "blockOwnerDeletion",
-                true);
+        JsonObject reference = OwnerReference.controlledBy(pod).toJson().with("name", owner);
         JsonObject stated = metadata.with("generateName", prefix)
                 .with("ownerReferences", pod.uid().isEmpty() ? null : List.of(reference));
         return new ResourceClaim(ResourceClaim.KIND

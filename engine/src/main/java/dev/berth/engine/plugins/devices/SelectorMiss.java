@@ -67,8 +67,7 @@ record SelectorMiss(Ask ask, int index, List<Device> devices) {
     /** {@code the devices have model "a100" or "t4"}. */
     String found() {
         List<String> values = new ArrayList<>();
-        seen().forEach((name, all) -> values.add(
-                name + " " + Words.some(all.stream().map(Words::quote).toList())));
+        seen().forEach((name, all) -> values.add(name + " " + Words.some(all, Words::quote)));
         Set<String> names = devices.stream()
                 .flatMap(device -> device.properties().keySet().stream())
                 .collect(Collectors.toCollection(TreeSet::new));

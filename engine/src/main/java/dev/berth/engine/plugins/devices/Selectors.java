@@ -39,19 +39,16 @@ final class Selectors {
         if (!fault.isEmpty()) {
             return new Result(null, "CEL compile error: " + fault);
         }
-        Result result = ENVIRONMENT
-                .compile(selector)
-                .evaluate(Map.of(
-                        "device",
-                        Map.of(
-                                "driver", device.id().driver(),
-                                "allowMultipleAllocations", device.isShareable(),
-                                "attributes", domains(device, "attributes", Selectors::attribute),
-                                "capacity",
-                                        domains(
-                                                device,
-                                                "capacity",
-                                                capacity -> Quantity.from(capacity.get("value"))))));
+        Map<String, Object> seen = Map.of(
+                "driver",
+                device.id().driver(),
+                "allowMultipleAllocations",
+                device.isShareable(),
+                "attributes",
+                domains(device, "attributes", Selectors::attribute),
+                "capacity",
+                domains(device, "capacity", capacity -> Quantity.from(capacity.get("value"))));
+        Result result = ENVIRONMENT.compile(selector).evaluate(Map.of("device", seen));
         if (result.isTrue() || result.isFalse() || result.unknown() != null) {
             return result;
         }

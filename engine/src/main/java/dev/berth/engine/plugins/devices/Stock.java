@@ -55,7 +55,8 @@ final class Stock {
     @Nullable
     Resources taken(Device device) {
         Resources taken = Resources.NONE;
-        for (ResourceClaim claim : isUnused ? List.<ResourceClaim>of() : ResourceClaim.holding(cluster, device.id())) {
+        for (ResourceClaim claim :
+                isUnused ? List.<ResourceClaim>of() : cluster.find(ResourceClaim.KIND, Index.FILED, device.id())) {
             for (JsonObject result : claim.results()) {
                 if (Device.Id.of(result).equals(device.id()) && !result.bool("adminAccess")) {
                     if (!result.has("shareID")) {

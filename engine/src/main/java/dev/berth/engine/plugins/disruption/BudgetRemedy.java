@@ -23,6 +23,7 @@ import dev.berth.engine.framework.remedy.WorkloadMoves;
 import dev.berth.engine.framework.workload.Owners;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** Lets a budget spare a pod, and keeps it protecting the rest. */
 public final class BudgetRemedy implements Remedy {
@@ -88,28 +89,23 @@ public final class BudgetRemedy implements Remedy {
             return List.of();
         }
         Labels labels = workload.template().labels();
-        return workload.selector().requirements().stream()
-                .map(Requirement::key)
-                .filter(key -> labels.has(key)
-                        && kept.stream()
-                                .allMatch(pod -> labels.getOrEmpty(key)
-                                        .equals(pod.labels().get(key)))
-                        && hold.unscalable().stream()
-                                .noneMatch(pod -> labels.getOrEmpty(key)
-                                        .equals(pod.labels().get(key))))
-                .map(key -> Move.of(
-                                Cost.CORRECTION,
-                                "add " + key + "=" + labels.get(key) + " to the selector of budget " + budget.name(),
-                                new Edit.Put(
-                                        budget.key(),
-                                        spec("selector").field("matchLabels", key),
-                                        Json.of(labels.getOrEmpty(key))))
-                        .ifAgreedBy(
-                                budget.key(),
-                                "it then no longer covers "
-                                        + Words.named(Owners.topOf(
-                                                cluster, hold.unscalable().get(0)))))
-                .toList();
+        String left = Words.named(Owners.topOf(cluster, hold.unscalable().get(0)));
+        List<Move> moves = new ArrayList<>();
+        for (Requirement requirement : workload.selector().requirements()) {
+            String key = requirement.key();
+            Predicate<Pod> has =
+                    pod -> labels.getOrEmpty(key).equals(pod.labels().get(key));
+            if (labels.has(key)
+                    && kept.stream().allMatch(has)
+                    && hold.unscalable().stream().noneMatch(has)) {
+                Edit narrow = new Edit.Put(
+                        budget.key(), spec("selector").field("matchLabels", key), Json.of(labels.get(key)));
+                String summary = "add " + key + "=" + labels.get(key) + " to the selector of budget " + budget.name();
+                moves.add(Move.of(Cost.CORRECTION, summary, narrow)
+                        .ifAgreedBy(budget.key(), "it then no longer covers " + left));
+            }
+        }
+        return moves;
     }
 
     private static Place spec(String field) {

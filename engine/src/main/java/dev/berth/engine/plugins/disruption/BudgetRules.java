@@ -16,7 +16,7 @@ public final class BudgetRules {
     public static final KindSpec<PodDisruptionBudget> KIND = KindSpec.of(
                     Kinds.DISRUPTION_BUDGET, Absence.OFTEN_LEFT_OUT)
             .firstStatus(KindSpec.zeros("currentHealthy", "desiredHealthy", "disruptionsAllowed", "expectedPods"))
-            .validation(root -> check(root.get("spec")));
+            .specValidation(BudgetRules::check);
 
     private BudgetRules() {}
 

@@ -48,13 +48,11 @@ public final class DisruptionController extends NamedController implements Assum
 
     @Override
     public void start(WorkQueue queue) {
-        for (PodDisruptionBudget budget : queue.cluster().list(Kinds.DISRUPTION_BUDGET)) {
-            if (queue.cluster().coverage().simulated()
-                    || budget.statusJson().isEmpty()
-                    || budget.statusJson().number("observedGeneration", Long.MAX_VALUE) < budget.generation()) {
-                queue.enqueue(budget.key());
-            }
-        }
+        queue.enqueueAll(
+                queue.cluster().list(Kinds.DISRUPTION_BUDGET),
+                budget -> queue.cluster().coverage().simulated()
+                        || budget.statusJson().isEmpty()
+                        || budget.statusJson().number("observedGeneration", Long.MAX_VALUE) < budget.generation());
     }
 
     @Override
@@ -110,16 +108,16 @@ public final class DisruptionController extends NamedController implements Assum
         JsonObject evicted = stillEvicted(budget, pods, api);
         int healthy = Counters.count(pods, pod -> pod.isReady() && !pod.isTerminating() && !evicted.has(pod.name()));
         int allowed = expected <= 0 ? 0 : Math.max(0, healthy - desired);
+        JsonObject counts = JsonObject.of(
+                        "expectedPods", expected, "desiredHealthy", desired, "currentHealthy", healthy)
+                .with("observedGeneration", budget.generation());
+        String reason = allowed > 0 ? "SufficientPods" : "InsufficientPods";
         api.editStatus(
                 key,
                 status -> allowing(
-                        status.with("expectedPods", expected)
-                                .with("desiredHealthy", desired)
-                                .with("currentHealthy", healthy)
-                                .withNonEmpty("disruptedPods", evicted)
-                                .with("observedGeneration", budget.generation()),
+                        status.withAll(counts).withNonEmpty("disruptedPods", evicted),
                         allowed,
-                        allowed > 0 ? "SufficientPods" : "InsufficientPods",
+                        reason,
                         "",
                         cluster.now()));
     }

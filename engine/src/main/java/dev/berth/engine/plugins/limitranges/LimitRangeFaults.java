@@ -4,6 +4,7 @@ import dev.berth.engine.core.model.Container;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.LimitRange;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Quantity;
 import dev.berth.engine.core.model.Resources;
@@ -34,10 +35,8 @@ final class LimitRangeFaults {
             case RATIO ->
                 "allows a " + per + " a " + resource + " limit of at most " + fault.allowed() + " times its request";
         };
-        Container written = source.written().allContainers().stream()
-                .filter(each -> each.name().equals(fault.container()))
-                .findFirst()
-                .orElse(null);
+        Container written =
+                Lists.find(source.written().allContainers(), each -> each.name().equals(fault.container()));
         String who = fault.container().isEmpty() ? "the " + per : "container " + fault.container();
         String values = object instanceof Pod
                 ? value(

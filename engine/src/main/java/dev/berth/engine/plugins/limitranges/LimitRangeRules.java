@@ -22,7 +22,7 @@ import java.util.function.BiConsumer;
 public final class LimitRangeRules {
     public static final KindSpec<LimitRange> KIND = KindSpec.of(Kinds.LIMIT_RANGE, Absence.TRACELESS)
             .defaults(LimitRangeRules::defaulted)
-            .validation(root -> check(root.get("spec")));
+            .specValidation(LimitRangeRules::check);
 
     private static final List<String> LISTS =
             List.of("max", "min", "default", "defaultRequest", "maxLimitRequestRatio");

@@ -32,7 +32,7 @@ public final class NamespaceController implements Controller {
     @Override
     public void start(WorkQueue queue) {
         if (queue.cluster().coverage().simulated()) {
-            queue.cluster().list(Kinds.NAMESPACE).forEach(namespace -> queue.enqueue(namespace.key()));
+            queue.enqueueAll(queue.cluster().list(Kinds.NAMESPACE));
         }
     }
 

@@ -19,8 +19,8 @@ public final class NetworkPolicyRules {
                     Kind.other("networking.k8s.io/v1", "NetworkPolicy", "networkpolicies", true),
                     Absence.OFTEN_LEFT_OUT)
             .onDemand()
-            .defaults(json -> json.edit("spec", NetworkPolicyRules::defaulted))
-            .validation(root -> check(root.get("spec")));
+            .specDefaults(NetworkPolicyRules::defaulted)
+            .specValidation(NetworkPolicyRules::check);
 
     private NetworkPolicyRules() {}
 

@@ -70,21 +70,17 @@ public final class Kubelet extends NamedController {
     @Override
     public void observe(Change change, WorkQueue queue) {
         Cluster cluster = queue.cluster();
-        Attachments.freedBy(change, cluster).forEach(pod -> queue.enqueue(pod.key()));
-        References.freedBy(change, cluster).stream()
-                .filter(PodStatuses::mayAwaitReference)
-                .forEach(pod -> queue.enqueue(pod.key()));
+        queue.enqueueAll(Attachments.freedBy(change, cluster));
+        queue.enqueueAll(References.freedBy(change, cluster), PodStatuses::mayAwaitReference);
         if (change.latest() instanceof Pod pod) {
             if (pod.hasNode() && change.alters(Kinds.POD, Kubelet::orders)) {
                 queue.enqueue(pod.key());
             }
         } else if (change.after() instanceof PersistentVolumeClaim claim
                 && change.alters(Kinds.CLAIM, PersistentVolumeClaim::isBound)) {
-            cluster.podsUsing(claim.key()).stream()
-                    .filter(pod -> pod.phase().equals("Pending"))
-                    .forEach(pod -> queue.enqueue(pod.key()));
+            queue.enqueueAll(cluster.podsUsing(claim.key()), pod -> pod.phase().equals("Pending"));
         } else if (change.after() instanceof Node node && change.alters(Kinds.NODE, Node::isDown)) {
-            cluster.podsOn(node.name()).forEach(pod -> queue.enqueue(pod.key()));
+            queue.enqueueAll(cluster.podsOn(node.name()));
         }
     }
 

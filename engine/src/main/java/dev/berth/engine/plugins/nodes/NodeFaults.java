@@ -67,10 +67,7 @@ public final class NodeFaults implements Remedy {
                 && !cluster.coverage().simulated()
                 && cluster.get(nodeOf(pod)) instanceof Node node
                 && node.isReady()
-                && pod.claimNames().stream()
-                        .allMatch(name -> !(cluster.get(Kinds.CLAIM.key(pod.namespace(), name))
-                                        instanceof PersistentVolumeClaim claim)
-                                || claim.isBound());
+                && cluster.claimsOf(pod).stream().allMatch(PersistentVolumeClaim::isBound);
     }
 
     private static Explanation ignored(Inquiry inquiry, Pod pod) {
@@ -116,11 +113,7 @@ public final class NodeFaults implements Remedy {
                         "node " + pod.nodeName() + " " + fault.headline)
                 .rootedIn(nodeOf(pod))
                 .sharing(pod.nodeName() + " " + fault)
-                .observed(
-                        nodeOf(pod),
-                        "",
-                        "reported for pod " + pod.name() + " " + inquiry.ago(event.lastSeen()) + ": "
-                                + Words.quote(event.message()))
+                .observed(nodeOf(pod), "", "reported for pod " + pod.name() + " " + inquiry.cite(event))
                 .advise(fault.advice);
         if (!fault.isOfNode) {
             return found;
@@ -143,11 +136,7 @@ public final class NodeFaults implements Remedy {
     static Explanation notStopped(Inquiry inquiry, Pod pod, Explanation found) {
         Event event = inquiry.lastEvent(pod, "FailedKillPod");
         if (event != null) {
-            found.observed(
-                    nodeOf(pod),
-                    "",
-                    "failed to stop pod " + pod.name() + " " + inquiry.ago(event.lastSeen()) + ": "
-                            + Words.quote(event.message()));
+            found.observed(nodeOf(pod), "", "failed to stop pod " + pod.name() + " " + inquiry.cite(event));
         }
         long stuck = inquiry.cluster().podsOn(pod.nodeName()).stream()
                 .filter(each -> each.finalizers().isEmpty() && inquiry.isOlder(each.deletionDeadline(), Inquiry.GRACE))
@@ -164,7 +153,7 @@ public final class NodeFaults implements Remedy {
                     .forEach(type -> found.because(node.key(), "status.conditions", "has " + type));
         }
         if (event != null && SandboxFault.in(event.message()) == SandboxFault.TIMEOUT) {
-            found.restated(found.code(), found.status(), found.headline() + ": its container runtime times out")
+            found.why(found.headline() + ": its container runtime times out")
                     .adviseInstead(
                             "Relieve " + pod.nodeName()
                                     + " of load, or restart its container runtime. If rollouts overloaded it, roll one workload at a time, or without a surge.");
@@ -177,48 +166,39 @@ public final class NodeFaults implements Remedy {
     @Override
     public List<List<Move>> candidates(Situation situation, Finding finding) {
         Cluster cluster = situation.cluster();
-        if (finding.obstacles().stream().noneMatch(FaultyNode.class::isInstance)
+        if (!finding.faces(FaultyNode.class)
                 || !(cluster.get(situation.subject()) instanceof Workload workload)
                 || Lifecycle.PER_NODE.isOf(cluster, workload.kind())) {
             return List.of();
         }
-        List<Pod> stuck = finding.obstacles().stream()
-                .filter(FaultyNode.class::isInstance)
-                .map(each -> ((FaultyNode) each).pod())
-                .toList();
-        String node = stuck.get(0).nodeName();
+        Pod stuck = finding.obstacles(FaultyNode.class).get(0).pod();
         boolean mayHelp = finding.code() == Code.KUBELET_STALLED
                 ? !WorkloadModel.of(cluster, workload).reusesPodNames()
                 : Health.pods(situation.baseline().found(), situation.subject()).stream()
                         .anyMatch(twin -> twin.isReady()
-                                && !twin.nodeName().equals(node)
-                                && twin.owners().equals(stuck.get(0).owners()));
+                                && !twin.nodeName().equals(stuck.nodeName())
+                                && twin.owners().equals(stuck.owners()));
         if (!mayHelp) {
             return List.of();
         }
         // The workload's other faulty nodes are cordoned too, or its new pods might land there.
         List<Pod> all = Diagnosis.of(cluster, List.of(situation.subject())).findings().stream()
-                .flatMap(each -> each.obstacles().stream())
-                .filter(FaultyNode.class::isInstance)
-                .map(each -> ((FaultyNode) each).pod())
+                .flatMap(each -> each.obstacles(FaultyNode.class).stream())
+                .map(FaultyNode::pod)
                 .toList();
         List<String> nodes = all.stream().map(Pod::nodeName).distinct().sorted().toList();
         List<Edit> cordons = nodes.stream()
                 .<Edit>map(name -> new Edit.Put(
                         Kinds.NODE.key("", name), Place.ROOT.field("spec", "unschedulable"), Json.of(true)))
                 .toList();
-        return all.isEmpty()
-                ? List.of()
-                : Remedy.each(List.of(Move.of(
-                                Cost.INTRUSION,
-                                "cordon " + Words.some(nodes) + ", and delete " + Words.count(all.size(), "pod")
-                                        + " that never started there",
-                                cordons)
-                        .discarding(all.stream().map(Pod::key).toList())
-                        .ifAgreedBy(
-                                "The cluster's operator",
-                                "this repairs nothing, and " + Words.some(nodes)
-                                        + " must be uncordoned after the repair")));
+        String summary = "cordon " + Words.some(nodes) + ", and delete " + Words.count(all.size(), "pod")
+                + " that never started there";
+        Move move = Move.of(Cost.INTRUSION, summary, cordons)
+                .discarding(all.stream().map(Pod::key).toList())
+                .ifAgreedBy(
+                        "The cluster's operator",
+                        "this repairs nothing, and " + Words.some(nodes) + " must be uncordoned after the repair");
+        return all.isEmpty() ? List.of() : List.of(List.of(move));
     }
 
     private static Key nodeOf(Pod pod) {

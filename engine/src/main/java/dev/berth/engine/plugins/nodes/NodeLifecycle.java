@@ -56,7 +56,7 @@ public final class NodeLifecycle extends NamedController {
     public void start(WorkQueue queue) {
         queue.remember(HALTS, EvictionHalts.of(queue.cluster()));
         if (queue.cluster().coverage().simulated()) {
-            queue.cluster().list(Kinds.NODE).forEach(node -> queue.enqueue(node.key()));
+            queue.enqueueAll(queue.cluster().list(Kinds.NODE));
         }
     }
 

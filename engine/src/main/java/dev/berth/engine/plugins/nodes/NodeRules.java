@@ -21,7 +21,7 @@ public final class NodeRules {
             .defaults(json -> json.edit("status", NodeRules::nodeStatus))
             .onCreate((cluster, node) -> node.json().edit("spec", NodeRules::notReady))
             .validation(NodeRules::node)
-            .updateValidation((root, before) -> nodeUpdate(root.get("spec"), before.specJson()));
+            .specUpdateValidation(NodeRules::nodeUpdate);
 
     private NodeRules() {}
 
@@ -34,11 +34,7 @@ public final class NodeRules {
         boolean tainted = spec.array("taints").map(Taint::from).stream()
                 .anyMatch(taint ->
                         taint.key().equals(Taint.NOT_READY) && taint.effect().equals(Taint.NO_SCHEDULE));
-        return tainted
-                ? spec
-                : spec.with(
-                        "taints",
-                        spec.array("taints").plus(new Taint(Taint.NOT_READY, "", Taint.NO_SCHEDULE).toJson()));
+        return tainted ? spec : spec.appending("taints", new Taint(Taint.NOT_READY, "", Taint.NO_SCHEDULE).toJson());
     }
 
     private static void node(Field node) {

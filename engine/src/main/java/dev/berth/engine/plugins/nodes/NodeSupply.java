@@ -1,11 +1,9 @@
 package dev.berth.engine.plugins.nodes;
 
-import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.Labels;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.NodeSelector;
 import dev.berth.engine.core.model.PersistentVolume;
-import dev.berth.engine.core.model.PersistentVolumeClaim;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Quantity;
 import dev.berth.engine.core.model.Resources;
@@ -27,6 +25,7 @@ import dev.berth.engine.plugins.taints.KnownTaint;
 import dev.berth.engine.plugins.taints.TaintReason;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What only a person can do for a pod that no node takes: mend a node, make room on one, or add some. */
@@ -164,15 +163,10 @@ public final class NodeSupply {
     /** Those of its volumes that only some nodes can reach. */
     private List<PersistentVolume> volumes() {
         Cluster cluster = situation.cluster();
-        List<PersistentVolume> pinned = new ArrayList<>();
-        for (String name : pod.claimNames()) {
-            if (cluster.get(Kinds.CLAIM.key(pod.namespace(), name)) instanceof PersistentVolumeClaim claim
-                    && cluster.get(Kinds.VOLUME.key("", claim.volumeName())) instanceof PersistentVolume volume
-                    && volume.nodeAffinity() != null) {
-                pinned.add(volume);
-            }
-        }
-        return pinned;
+        return cluster.claimsOf(pod).stream()
+                .flatMap(claim -> Stream.ofNullable(cluster.volumeOf(claim)))
+                .filter(volume -> volume.nodeAffinity() != null)
+                .toList();
     }
 
     private static boolean namesNodes(@Nullable NodeSelector selector) {

@@ -3,6 +3,7 @@ package dev.berth.engine.plugins.nodes;
 import dev.berth.engine.core.model.Condition;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Taint;
@@ -59,10 +60,10 @@ public final class PlacedPod {
     private Explanation nodeGone(Key node) {
         boolean named = source.written().nodeName().equals(pod.nodeName())
                 && !source.object().equals(pod.key());
-        boolean neverRan = named || pod.startedAt() == null;
+        Status unreplaced = named || pod.startedAt() == null ? Status.BLOCKED : Status.RISK;
         Explanation found = new Explanation(
                         Code.NODE_GONE,
-                        named || pod.controller() == null ? (neverRan ? Status.BLOCKED : Status.RISK) : Status.WAITING,
+                        named || pod.controller() == null ? unreplaced : Status.WAITING,
                         "its node " + node.name() + " does not exist")
                 .because(source.at("nodeName", "is tied to node " + node.name()))
                 .because(
@@ -76,10 +77,7 @@ public final class PlacedPod {
     }
 
     private Explanation nodeDown(Node node) {
-        Taint taint = node.taints().stream()
-                .filter(each -> each.effect().equals(Taint.NO_EXECUTE))
-                .findFirst()
-                .orElse(null);
+        Taint taint = Lists.find(node.taints(), each -> each.effect().equals(Taint.NO_EXECUTE));
         boolean stays = taint != null
                 && pod.spec().tolerations().stream()
                         .filter(each -> each.tolerates(taint))

@@ -1,7 +1,6 @@
 package dev.berth.engine.plugins.nodes;
 
 import dev.berth.engine.core.json.JsonArray;
-import dev.berth.engine.core.json.JsonNull;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Condition;
 import dev.berth.engine.core.model.Container;
@@ -43,62 +42,46 @@ public final class PodStatuses {
         String time = Times.format(now);
         JsonObject state = JsonObject.of("running", JsonObject.of("startedAt", time));
         JsonObject done = terminatedState(0, time, time);
-        List<JsonObject> init = new ArrayList<>(0);
-        List<JsonObject> main = new ArrayList<>(1);
-        for (Container container : pod.spec().allContainers()) {
-            boolean hasRun = container.isInit() && !container.isSidecar();
-            (container.isInit() ? init : main)
-                    .add(JsonObject.of("name", container.name())
-                            .with("image", container.image())
-                            .with("imageID", "")
-                            .with("lastState", JsonObject.EMPTY)
-                            .with("restartCount", 0)
-                            .with("ready", true)
-                            .with("started", !hasRun)
-                            .with("state", hasRun ? done : state));
-        }
-        JsonObject status = pod.statusJson()
+        JsonObject status = withContainers(
+                        pod, true, container -> container.isInit() && !container.isSidecar() ? done : state)
                 .with("phase", "Running")
-                .withDefault("startTime", time)
-                .withNonEmpty("initContainerStatuses", init)
-                .with("containerStatuses", main);
+                .withDefault("startTime", time);
         // A kubelet lists PodScheduled after its own conditions.
         Condition scheduled = pod.condition(SCHEDULED);
         status = readiness(
                 pod, condition(Conditions.remove(status, SCHEDULED), "Initialized", true, "", "", now), ready, now);
         return scheduled != null && scheduled.isTrue()
-                ? status.with("conditions", status.array("conditions").plus(scheduled.json()))
+                ? status.appending("conditions", scheduled.json())
                 : condition(status, SCHEDULED, true, "", "", now);
     }
 
     /** No container has started. The one that is named, if any, could not be configured. */
     static JsonObject held(Pod pod, String refused, String message, Instant now) {
-        List<Container> all = pod.spec().allContainers();
-        boolean hasInit = all.stream().anyMatch(Container::isInit);
+        boolean hasInit = pod.spec().allContainers().stream().anyMatch(Container::isInit);
         JsonObject idle = JsonObject.of("reason", hasInit ? "PodInitializing" : "ContainerCreating");
+        JsonObject failed = JsonObject.of("reason", ContainerStatus.CONFIG_ERROR, "message", message);
+        JsonObject status = withContainers(
+                pod,
+                false,
+                container -> JsonObject.of("waiting", container.name().equals(refused) ? failed : idle));
+        return readiness(pod, status, false, now);
+    }
+
+    /** The pod's status with a first report on each container. */
+    private static JsonObject withContainers(Pod pod, boolean ready, Function<Container, JsonObject> stateOf) {
         List<JsonObject> init = new ArrayList<>(0);
         List<JsonObject> main = new ArrayList<>(1);
-        for (Container container : all) {
-            JsonObject waiting = container.name().equals(refused)
-                    ? JsonObject.of("reason", ContainerStatus.CONFIG_ERROR, "message", message)
-                    : idle;
+        for (Container container : pod.spec().allContainers()) {
+            JsonObject state = stateOf.apply(container);
             (container.isInit() ? init : main)
-                    .add(JsonObject.of("name", container.name())
-                            .with("image", container.image())
-                            .with("imageID", "")
+                    .add(JsonObject.of("name", container.name(), "image", container.image(), "imageID", "")
                             .with("lastState", JsonObject.EMPTY)
                             .with("restartCount", 0)
-                            .with("ready", false)
-                            .with("started", false)
-                            .with("state", JsonObject.of("waiting", waiting)));
+                            .with("ready", ready)
+                            .with("started", state.has("running"))
+                            .with("state", state));
         }
-        return readiness(
-                pod,
-                pod.statusJson()
-                        .with("initContainerStatuses", hasInit ? init : null)
-                        .with("containerStatuses", main),
-                false,
-                now);
+        return pod.statusJson().withNonEmpty("initContainerStatuses", init).with("containerStatuses", main);
     }
 
     /** A pod that fails for another reason is not healed by a new ConfigMap or Secret. */
@@ -136,33 +119,23 @@ public final class PodStatuses {
     /** Its containers have exited and wait to be restarted, as they will until someone changes the pod. */
     static JsonObject crashLooping(Pod pod, int exitCode, int restarts, Instant now) {
         String time = Times.format(now);
-        JsonObject status = pod.statusJson()
-                .editEach(
-                        "containerStatuses",
-                        container -> container
-                                .with("started", false)
-                                .with("restartCount", restarts)
-                                .with(
-                                        "lastState",
-                                        terminatedState(
-                                                exitCode, pod.statusJson().string("startTime"), time))
-                                .with(
-                                        "state",
-                                        JsonObject.of(
-                                                "waiting",
-                                                JsonObject.of("reason", "CrashLoopBackOff")
-                                                        .with(
-                                                                "message",
-                                                                "back-off 5m0s restarting failed container="
-                                                                        + container.string("name") + " pod="
-                                                                        + pod.name() + "_"
-                                                                        + pod.namespace() + "(" + pod.uid() + ")"))));
+        JsonObject last = terminatedState(exitCode, pod.statusJson().string("startTime"), time);
+        String where = " pod=" + pod.name() + "_" + pod.namespace() + "(" + pod.uid() + ")";
+        JsonObject status = pod.statusJson().editEach("containerStatuses", container -> {
+            String message = "back-off 5m0s restarting failed container=" + container.string("name") + where;
+            return container
+                    .with("started", false)
+                    .with("restartCount", restarts)
+                    .with("lastState", last)
+                    .with(
+                            "state",
+                            JsonObject.of("waiting", JsonObject.of("reason", "CrashLoopBackOff", "message", message)));
+        });
         return readiness(pod, status, false, now);
     }
 
     static boolean isCrashLooping(Pod pod) {
-        return pod.statusJson().objects("containerStatuses").stream()
-                .anyMatch(container -> container.object("state").has("waiting"));
+        return pod.containerStatuses().stream().anyMatch(container -> container.waiting() != null);
     }
 
     private static JsonObject ready(JsonObject status, boolean ready, String reason, String message, Instant now) {
@@ -178,8 +151,7 @@ public final class PodStatuses {
 
     private static JsonObject condition(
             JsonObject status, String type, boolean holds, String reason, String message, Instant now) {
-        return Conditions.set(
-                status, Conditions.of(type, holds, reason, message).with("lastProbeTime", JsonNull.NULL), now);
+        return Conditions.setOfPod(status, Conditions.of(type, holds, reason, message), now);
     }
 
     private static JsonObject terminatedState(int exitCode, String from, String to) {

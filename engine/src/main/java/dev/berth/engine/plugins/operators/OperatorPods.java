@@ -96,18 +96,11 @@ public final class OperatorPods extends NamedController implements Assumer {
     private static Pod like(Pod pod) {
         JsonObject metadata = Kinds.POD
                 .skeleton(pod.namespace(), keepsName(pod) ? pod.name() : "")
-                .object("metadata");
-        for (String field : List.of("generateName", "labels", "annotations", "ownerReferences")) {
-            metadata = metadata.with(field, pod.metadata().get(field));
-        }
+                .object("metadata")
+                .withAll(pod.metadata().only(List.of("generateName", "labels", "annotations", "ownerReferences")));
         return Kinds.POD.view(pod.json()
                 .without("status")
                 .with("metadata", metadata)
-                .with(
-                        "spec",
-                        pod.specJson()
-                                .without("nodeName")
-                                .without("ephemeralContainers")
-                                .without("schedulingGates")));
+                .edit("spec", spec -> spec.withoutAll(List.of("nodeName", "ephemeralContainers", "schedulingGates"))));
     }
 }

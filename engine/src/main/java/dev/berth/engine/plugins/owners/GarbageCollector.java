@@ -40,9 +40,8 @@ public final class GarbageCollector implements Controller {
         Cluster cluster = queue.cluster();
         if (cluster.coverage().simulated()) {
             for (Kind<?> kind : cluster.kinds()) {
-                cluster.list(kind).stream()
-                        .filter(object -> object.isTerminating() || hasLostAnOwner(cluster, object))
-                        .forEach(object -> queue.enqueue(object.key()));
+                queue.enqueueAll(
+                        cluster.list(kind), object -> object.isTerminating() || hasLostAnOwner(cluster, object));
             }
         }
     }
@@ -120,14 +119,8 @@ public final class GarbageCollector implements Controller {
     }
 
     private static boolean hasLostAnOwner(Cluster cluster, KubeObject object) {
-        if (cluster.coverage().simulated()) {
-            for (OwnerReference reference : object.owners()) {
-                if (find(cluster, reference, object) == null) {
-                    return true;
-                }
-            }
-        }
-        return false;
+        return cluster.coverage().simulated()
+                && object.owners().stream().anyMatch(reference -> find(cluster, reference, object) == null);
     }
 
     private static @Nullable KubeObject find(Cluster cluster, OwnerReference reference, KubeObject dependent) {

@@ -12,7 +12,7 @@ import dev.berth.engine.framework.admission.validation.PodUpdateRules;
 public final class PodKinds {
     public static final KindSpec<Pod> POD = KindSpec.of(Kinds.POD, Absence.TRACELESS)
             .validation(PodRules::checkPod)
-            .updateValidation((root, before) -> PodUpdateRules.check(root.get("spec"), before.specJson()));
+            .specUpdateValidation(PodUpdateRules::check);
 
     /** Only the events about claims bear on guard's verdicts: they are a provisioner's signs of life. */
     public static final KindSpec<Event> EVENT =

@@ -5,6 +5,7 @@ import static dev.berth.engine.plugins.podsecurity.SecurityScan.quoted;
 import static dev.berth.engine.plugins.podsecurity.SecurityScan.use;
 
 import dev.berth.engine.core.json.JsonObject;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.plugins.podsecurity.SecurityScan.Offenders;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -124,8 +125,7 @@ final class BaselineChecks {
         if (!annotations.isEmpty()) {
             setters.add(counted("annotation", annotations));
         }
-        List<String> values =
-                Stream.concat(fields.values().stream(), annotations.stream()).toList();
+        List<String> values = Lists.concat(fields.values(), annotations);
         if (!setters.isEmpty()) {
             scan.report(
                     values.size() == 1 ? Control.APP_ARMOR : Control.APP_ARMORS,

@@ -64,6 +64,10 @@ final class ClusterQueue extends QuotaOwner {
         return checks;
     }
 
+    List<String> resources() {
+        return groups().stream().flatMap(group -> group.resources().stream()).toList();
+    }
+
     List<String> flavors() {
         return groups().stream().flatMap(group -> group.flavors().stream()).toList();
     }

@@ -39,9 +39,7 @@ final class FlavorChoice {
     /** Takes quota for so many pods of the set, which ask for {@code requests} together. Null if that works. */
     @Nullable
     Decision add(QueuedWorkload.PodSet set, int count, Resources requests) {
-        List<String> covered = queue.groups().stream()
-                .flatMap(group -> group.resources().stream())
-                .toList();
+        List<String> covered = queue.resources();
         Resources wanted =
                 (covered.contains(Resources.PODS) ? requests.with(Resources.PODS, Quantity.of(count)) : requests);
         for (String resource : wanted.names()) {

@@ -13,6 +13,7 @@ import dev.berth.engine.core.model.PriorityClass;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.admission.Absence;
 import dev.berth.engine.framework.admission.KindSpec;
+import dev.berth.engine.framework.admission.Names;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -127,44 +128,35 @@ public final class Kueue {
 
     /** The Workload that Kueue makes for a Job or a pod. */
     static QueuedWorkload workloadFor(Cluster cluster, KubeObject owner) {
-        JsonObject set = JsonObject.of(
-                "name",
-                "main",
-                "count",
-                1,
-                "template",
-                JsonObject.of("spec", podSpec(owner).json().without("schedulingGates")));
+        JsonObject template = JsonObject.of("spec", podSpec(owner).json().without("schedulingGates"));
+        JsonObject set = JsonObject.of("name", "main", "count", 1, "template", template);
         if (owner instanceof Job job) {
             String fewest = job.annotations().getOrEmpty(FEWEST_PODS);
             set = set.with("count", podCount(job))
                     .with("minCount", fewest.matches("[1-9][0-9]{0,8}") ? Integer.valueOf(fewest) : null);
         }
+        String stem = Names.cut(owner.name(), 200);
         String name = "%s-%s-%05x"
                 .formatted(
                         owner.kind().name().toLowerCase(Locale.ROOT),
-                        owner.name().substring(0, Math.min(owner.name().length(), 200)),
+                        stem,
                         owner.uid().hashCode() & 0xfffff);
         // The server may have only the version in which the queues were read.
         KubeObject queue = cluster.get(LocalQueue.KIND, owner.namespace(), queueName(owner));
         String version = queue == null ? API : queue.json().string("apiVersion", API);
+        JsonObject spec = JsonObject.of(
+                "active",
+                true,
+                "queueName",
+                queueName(owner),
+                "priority",
+                priority(cluster, owner),
+                "podSets",
+                List.of(set));
         return QueuedWorkload.KIND.view(QueuedWorkload.KIND
                 .atVersion(version)
-                .skeleton(owner.namespace(), name)
-                .withIn(
-                        "metadata",
-                        "ownerReferences",
-                        List.of(OwnerReference.controlledBy(owner).toJson()))
-                .with(
-                        "spec",
-                        JsonObject.of(
-                                "active",
-                                true,
-                                "queueName",
-                                queueName(owner),
-                                "priority",
-                                priority(cluster, owner),
-                                "podSets",
-                                List.of(set))));
+                .controlledBy(owner, name, JsonObject.EMPTY)
+                .with("spec", spec));
     }
 
     static int podCount(Job job) {

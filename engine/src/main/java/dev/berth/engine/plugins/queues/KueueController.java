@@ -86,21 +86,13 @@ public final class KueueController implements Controller {
         } else if (workload.holdsQuota() && isDrained(workload, api.cluster())) {
             api.editStatus(
                     workload.key(),
-                    status -> with(
-                            with(status.without("admission"), QueuedWorkload.RESERVED, false, "Pending", api),
-                            QueuedWorkload.ADMITTED,
-                            false,
-                            "NoReservation",
-                            api));
+                    status -> admitted(status.without("admission"), false, "Pending", "NoReservation", api));
         } else if (owner instanceof Job job && workload.holdsQuota()) {
-            int spare = workload.podSets().get(0).count() - (job.completions() - job.reported("succeeded"));
-            if (spare > workload.reclaimable(workload.podSets().get(0).name())) {
-                api.editStatus(
-                        workload.key(),
-                        status -> status.with(
-                                "reclaimablePods",
-                                List.of(JsonObject.of(
-                                        "name", workload.podSets().get(0).name(), "count", spare))));
+            QueuedWorkload.PodSet set = workload.podSets().get(0);
+            int spare = set.count() - (job.completions() - job.reported("succeeded"));
+            if (spare > workload.reclaimable(set.name())) {
+                JsonObject reclaimable = JsonObject.of("name", set.name(), "count", spare);
+                api.editStatus(workload.key(), status -> status.with("reclaimablePods", List.of(reclaimable)));
             }
         }
     }
@@ -147,24 +139,17 @@ public final class KueueController implements Controller {
             if (decision instanceof Decision.BackOff backOff) {
                 api.runAgainAt(backOff.until());
             } else if (decision instanceof Decision.Admit admit && api.cluster().get(workload.key()) != null) {
-                JsonObject admission = JsonObject.of(
-                        "clusterQueue",
-                        admit.queue().name(),
-                        "podSetAssignments",
-                        admit.assignments().stream()
-                                .map(QueuedWorkload.Assignment::toJson)
-                                .toList());
+                List<JsonObject> assignments = admit.assignments().stream()
+                        .map(QueuedWorkload.Assignment::toJson)
+                        .toList();
+                JsonObject admission =
+                        JsonObject.of("clusterQueue", admit.queue().name(), "podSetAssignments", assignments);
                 api.editStatus(
                         workload.key(),
-                        status -> with(
-                                with(
-                                        status.with("admission", admission),
-                                        QueuedWorkload.RESERVED,
-                                        true,
-                                        QueuedWorkload.RESERVED,
-                                        api),
-                                QueuedWorkload.ADMITTED,
+                        status -> admitted(
+                                status.with("admission", admission),
                                 true,
+                                QueuedWorkload.RESERVED,
                                 QueuedWorkload.ADMITTED,
                                 api));
             }
@@ -192,11 +177,8 @@ public final class KueueController implements Controller {
                 QueuedWorkload.PodSet set = workload.podSets().get(0);
                 editSuspended(job, spec, set.fewest() < set.count() ? admitted : job.parallelism(), false, api);
             } else {
-                JsonObject ungated = spec.withNonEmpty(
-                        "schedulingGates",
-                        spec.objects("schedulingGates").stream()
-                                .filter(gate -> !gate.string("name").equals(Kueue.GATE))
-                                .toList());
+                JsonObject ungated = spec.removing(
+                        "schedulingGates", gate -> gate.string("name").equals(Kueue.GATE));
                 api.edit(owner.key(), json -> json.with("spec", ungated));
             }
         }
@@ -210,21 +192,10 @@ public final class KueueController implements Controller {
         if (owner instanceof Job job) {
             api.edit(job.key(), json -> json.withIn("spec", "suspend", true));
             List<String> added = List.of("nodeSelector", "tolerations");
-            editSuspended(
-                    job,
-                    job.template()
-                            .spec()
-                            .json()
-                            .withoutAll(added)
-                            .withAll(workload.podSets()
-                                    .get(0)
-                                    .template()
-                                    .spec()
-                                    .json()
-                                    .only(added)),
-                    job.parallelism(),
-                    true,
-                    api);
+            JsonObject original =
+                    workload.podSets().get(0).template().spec().json().only(added);
+            JsonObject spec = job.template().spec().json().withoutAll(added).withAll(original);
+            editSuspended(job, spec, job.parallelism(), true, api);
         } else {
             api.delete(owner.key());
         }
@@ -240,6 +211,11 @@ public final class KueueController implements Controller {
                         spec -> spec.withIn("template", "spec", podSpec)
                                 .with("parallelism", parallelism)
                                 .with("suspend", stays)));
+    }
+
+    private static JsonObject admitted(JsonObject status, boolean holds, String ofQuota, String ofAdmission, Api api) {
+        JsonObject reserved = with(status, QueuedWorkload.RESERVED, holds, ofQuota, api);
+        return with(reserved, QueuedWorkload.ADMITTED, holds, ofAdmission, api);
     }
 
     private static JsonObject with(JsonObject status, String condition, boolean holds, String reason, Api api) {

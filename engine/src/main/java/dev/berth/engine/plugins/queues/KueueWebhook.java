@@ -23,10 +23,7 @@ public final class KueueWebhook implements AdmissionPlugin {
                     && Kueue.standsAlone(request.object())
                     && !pod.hasNode()
                     && !Kueue.isStopped(pod)) {
-                request.replaceSpec(pod.specJson()
-                        .with(
-                                "schedulingGates",
-                                pod.specJson().array("schedulingGates").plus(JsonObject.of("name", Kueue.GATE))));
+                request.replaceSpec(pod.specJson().appending("schedulingGates", JsonObject.of("name", Kueue.GATE)));
             }
         } else if (kind.equals(Kinds.JOB) && request.oldObject() == null && request.read(Kueue::isPlayed)) {
             suspend(request, request.object());

@@ -231,13 +231,12 @@ final class Line {
             List<KubeObject> rules = new ArrayList<>(cluster.list(Kinds.LIMIT_RANGE, namespace));
             Stream.ofNullable(cluster.get(Kinds.RUNTIME_CLASS, spec.runtimeClassName()))
                     .forEach(rules::add);
-            Pod pod = Kinds.POD.view(Kinds.POD.skeleton(namespace, "sample").with("spec", spec.json()));
-            return (rules.isEmpty()
-                            ? Defaults.apply(cluster.controlPlane(), pod)
-                            : Kinds.POD.cast(Admission.review(Cluster.of(cluster.controlPlane(), rules), pod)
-                                    .object()))
-                    .spec()
-                    .requests();
+            Pod pod = Kinds.POD.create(namespace, "sample", spec.json());
+            KubeObject filled = rules.isEmpty()
+                    ? Defaults.apply(cluster.controlPlane(), pod)
+                    : Admission.review(Cluster.of(cluster.controlPlane(), rules), pod)
+                            .object();
+            return Kinds.POD.cast(filled).spec().requests();
         });
     }
 

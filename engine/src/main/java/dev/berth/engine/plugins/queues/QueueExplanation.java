@@ -68,9 +68,7 @@ final class QueueExplanation {
         } else if (decision instanceof Decision.NotSelected refused) {
             return notSelected(refused.queue());
         } else if (decision instanceof Decision.Uncovered uncovered) {
-            List<String> covered = uncovered.queue().groups().stream()
-                    .flatMap(group -> group.resources().stream())
-                    .toList();
+            List<String> covered = uncovered.queue().resources();
             return via(
                             Explanation.blocked(
                                     Code.QUEUE_UNSUITABLE,
@@ -194,9 +192,8 @@ final class QueueExplanation {
             found = Explanation.blocked(
                             Code.QUEUE_UNSUITABLE,
                             "no flavor of " + name + " suits its pods: "
-                                    + Words.some(none.unsuited().entrySet().stream()
-                                            .map(each -> each.getKey() + " " + each.getValue())
-                                            .toList()))
+                                    + Words.some(
+                                            none.unsuited().entrySet(), each -> each.getKey() + " " + each.getValue()))
                     .advise(
                             "Give the pods the toleration or the node selector of one of the flavors, or use another queue.");
         } else if (nearest.isFinal()) {
@@ -218,10 +215,7 @@ final class QueueExplanation {
                             needs(nearest) + ", and " + name + " has " + Words.amount(nearest.free()) + " free"
                                     + (holders.isEmpty()
                                             ? ""
-                                            : "; the rest is held by "
-                                                    + Words.some(holders.stream()
-                                                            .map(Words::namedInFull)
-                                                            .toList()))
+                                            : "; the rest is held by " + Words.some(holders, Words::namedInFull))
                                     + (ahead > 0 ? "; " + Words.count(ahead, "workload") + " ahead in line" : ""))
                     .sharing(queue.key().toString())
                     .advise("Wait: Kueue admits it when enough quota is given back. Free nodes make no difference.");
@@ -321,9 +315,7 @@ final class QueueExplanation {
                 Code.QUEUED,
                 isRejected ? Status.BLOCKED : Status.WAITING,
                 "it has its quota in " + Words.named(workload.reservedIn()) + ", but the admission check "
-                        + Words.some(open.stream()
-                                .map(check -> check.name() + " is " + check.state())
-                                .toList()));
+                        + Words.some(open, check -> check.name() + " is " + check.state()));
         open.forEach(check -> found.observed(
                 workload.key(),
                 "status.admissionChecks",

@@ -12,7 +12,6 @@ import dev.berth.engine.framework.controller.Change;
 import dev.berth.engine.framework.diagnosis.NearMiss;
 import dev.berth.engine.framework.finding.Edit;
 import dev.berth.engine.framework.finding.Finding;
-import dev.berth.engine.framework.finding.Obstacle;
 import dev.berth.engine.framework.finding.Place;
 import dev.berth.engine.framework.finding.Words;
 import dev.berth.engine.framework.remedy.Cost;
@@ -31,15 +30,13 @@ public final class QueueRemedy implements Remedy, Safeguard {
     public List<List<Move>> candidates(Situation situation, Finding finding) {
         List<List<Move>> all =
                 new ArrayList<>(Remedy.forObstacles(finding, Held.class, held -> Remedy.each(moves(situation, held))));
-        for (Obstacle obstacle : finding.obstacles()) {
-            if (obstacle instanceof QueuedWork.EmptyFlavor empty) {
-                String flavor = Words.named(empty.flavor().key());
-                all.add(List.of(Move.byHand(
-                        "add nodes with " + empty.flavor().nodeLabels() + ", or correct " + flavor,
-                        "Add nodes with " + empty.flavor().nodeLabels()
-                                + ". If the flavor is wrong, correct the nodeLabels of " + flavor
-                                + " and submit the workload again.")));
-            }
+        for (QueuedWork.EmptyFlavor empty : finding.obstacles(QueuedWork.EmptyFlavor.class)) {
+            String flavor = Words.named(empty.flavor().key());
+            all.add(List.of(Move.byHand(
+                    "add nodes with " + empty.flavor().nodeLabels() + ", or correct " + flavor,
+                    "Add nodes with " + empty.flavor().nodeLabels()
+                            + ". If the flavor is wrong, correct the nodeLabels of " + flavor
+                            + " and submit the workload again.")));
         }
         return all;
     }
@@ -98,15 +95,10 @@ public final class QueueRemedy implements Remedy, Safeguard {
             for (int i = 0; i < groups.size(); i++) {
                 int at = groups.get(i).flavors().indexOf(wrong.name());
                 if (at >= 0) {
-                    edits.add(new Edit.Put(
-                            queue.key(),
-                            Place.ROOT
-                                    .field("spec", "resourceGroups")
-                                    .item(i, JsonObject.EMPTY)
-                                    .field("flavors")
-                                    .item(at, JsonObject.EMPTY)
-                                    .field("name"),
-                            Json.of(meant)));
+                    Place group = Place.ROOT.field("spec", "resourceGroups").item(i, JsonObject.EMPTY);
+                    Place name =
+                            group.field("flavors").item(at, JsonObject.EMPTY).field("name");
+                    edits.add(new Edit.Put(queue.key(), name, Json.of(meant)));
                 }
             }
         } else {

@@ -6,6 +6,7 @@ import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.Quantity;
 import dev.berth.engine.framework.admission.validation.Field;
+import dev.berth.engine.framework.admission.validation.ResourceRules;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -84,9 +85,7 @@ abstract class QuotaOwner extends KubeObject {
             for (Field flavor : group.get("flavors").items()) {
                 for (Field quota : flavor.get("resources").items()) {
                     for (String name : List.of("nominalQuota", "borrowingLimit", "lendingLimit")) {
-                        if (Quantity.from(quota.get(name).value()).signum() < 0) {
-                            quota.get(name).invalid("must be greater than or equal to 0");
-                        }
+                        ResourceRules.amount(quota.get(name), name);
                     }
                 }
             }

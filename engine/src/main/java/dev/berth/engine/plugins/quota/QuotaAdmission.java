@@ -52,11 +52,11 @@ final class QuotaAdmission {
         for (ResourceQuota quota : quotas) {
             checkStated(cluster, quota, object, request);
         }
-        Resources whole = QuotaUsage.charge(object, cluster.now());
+        Resources whole = QuotaCharges.of(object, cluster.now());
 
         for (ResourceQuota quota : quotas) {
             Resources added = before != null && QuotaScopes.select(quota.scopes(), before)
-                    ? whole.minus(QuotaUsage.charge(before, cluster.now()))
+                    ? whole.minus(QuotaCharges.of(before, cluster.now()))
                     : whole;
             Resources requested = limitedPart(quota, added);
             if (!requested.isEmpty()) {

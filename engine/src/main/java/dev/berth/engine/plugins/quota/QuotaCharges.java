@@ -33,6 +33,7 @@ final class QuotaCharges {
 
     private QuotaCharges() {}
 
+    /** What an admitted object costs, under every name that a quota may use for it. */
     static Resources of(KubeObject object, Instant now) {
         if (object instanceof Pod pod && !holdsCompute(pod, now)) {
             return FINISHED_POD;

@@ -38,11 +38,10 @@ public final class QuotaController implements Controller {
 
     @Override
     public void start(WorkQueue queue) {
-        for (ResourceQuota quota : queue.cluster().list(Kinds.QUOTA)) {
-            if (queue.cluster().coverage().simulated() || !quota.specHard().equals(quota.statusHard())) {
-                queue.enqueue(quota.key());
-            }
-        }
+        queue.enqueueAll(
+                queue.cluster().list(Kinds.QUOTA),
+                quota -> queue.cluster().coverage().simulated()
+                        || !quota.specHard().equals(quota.statusHard()));
     }
 
     @Override
@@ -56,7 +55,7 @@ public final class QuotaController implements Controller {
             queue.enqueue(key);
         }
         if (mayFreeQuota(change)) {
-            cluster.list(Kinds.QUOTA, key.namespace()).forEach(quota -> queue.enqueue(quota.key()));
+            queue.enqueueAll(cluster.list(Kinds.QUOTA, key.namespace()));
         }
     }
 

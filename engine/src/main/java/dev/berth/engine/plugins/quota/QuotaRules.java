@@ -17,8 +17,8 @@ import java.util.function.Consumer;
 public final class QuotaRules {
     public static final KindSpec<ResourceQuota> KIND = KindSpec.of(Kinds.QUOTA, Absence.TRACELESS)
             .firstStatus(JsonObject.EMPTY)
-            .validation(root -> check(root.get("spec")))
-            .updateValidation((root, before) -> checkUpdate(root.get("spec"), before.specJson()));
+            .specValidation(QuotaRules::check)
+            .specUpdateValidation(QuotaRules::checkUpdate);
 
     private static final Set<String> SCOPES = Set.of(
             "Terminating",
@@ -93,9 +93,7 @@ public final class QuotaRules {
                             + "ResourceQuotaScopeBestEffort, ResourceQuotaScopeNotBestEffort or ResourceQuotaScopeCrossNamespacePodAffinity");
         }
         if (operator.is("In") || operator.is("NotIn")) {
-            if (!values.isSet()) {
-                values.required("must be at least one value when `operator` is 'In' or 'NotIn' for scope selector");
-            }
+            values.requireSet("must be at least one value when `operator` is 'In' or 'NotIn' for scope selector");
         } else if (operator.is("Exists") || operator.is("DoesNotExist")) {
             values.ifSet(stated ->
                     stated.invalid("must be no value when `operator` is 'Exist' or 'DoesNotExist' for scope selector"));

@@ -32,17 +32,12 @@ final class QuotaScopes {
 
     /** Whether an unread default class or LimitRange could move the pod in or out of the scopes. */
     static boolean areInDoubt(List<Requirement> scopes, Pod pod, Coverage coverage) {
-        for (Requirement scope : scopes) {
-            if (scope.key().equals(PRIORITY_CLASS)
-                    && pod.spec().priorityClassName().isEmpty()
-                    && !coverage.knows(Kinds.PRIORITY_CLASS)) {
-                return true;
-            }
-            if (scope.key().equals(Qos.BEST_EFFORT) && !coverage.knows(Kinds.LIMIT_RANGE, pod.namespace())) {
-                return true;
-            }
-        }
-        return false;
+        boolean mayGetClass = pod.spec().priorityClassName().isEmpty() && !coverage.knows(Kinds.PRIORITY_CLASS);
+        boolean mayGetRequests = !coverage.knows(Kinds.LIMIT_RANGE, pod.namespace());
+        return scopes.stream()
+                .map(Requirement::key)
+                .anyMatch(scope -> (mayGetClass && scope.equals(PRIORITY_CLASS))
+                        || (mayGetRequests && scope.equals(Qos.BEST_EFFORT)));
     }
 
     private static boolean selects(Requirement scope, Pod pod) {

@@ -60,7 +60,7 @@ final class QuotaShortage {
         List<Holders.Holder> holders = Holders.of(
                 cluster,
                 QuotaUsage.users(cluster, quota, resource),
-                user -> QuotaUsage.charge(user, cluster.now()).get(resource));
+                user -> QuotaCharges.of(user, cluster.now()).get(resource));
         if (!holders.isEmpty()) {
             found.because(
                     quota.key(),

@@ -4,6 +4,7 @@ import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Quantity;
 import dev.berth.engine.core.model.Requirement;
@@ -15,7 +16,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,27 +32,18 @@ public final class QuotaUsage {
                 && QuotaScopes.select(quota.scopes(), object);
     }
 
-    /** What an admitted object costs, under every name that a quota may use for it. */
-    public static Resources charge(KubeObject object, Instant now) {
-        return QuotaCharges.of(object, now);
-    }
-
     /** The usage that the quota controller would find. For a kind that was not read, the quota's own figure stands. */
     public static Resources recount(Cluster cluster, ResourceQuota quota) {
         Map<String, Quantity> used = new TreeMap<>();
-        SortedMap<String, List<String>> resourcesByKind = new TreeMap<>();
-        for (String resource : quota.specHard().names()) {
-            resourcesByKind
-                    .computeIfAbsent(QuotaCharges.measuredBy(resource), unused -> new ArrayList<>())
-                    .add(resource);
-        }
+        Map<String, List<String>> resourcesByKind =
+                Lists.groupBy(quota.specHard().names(), QuotaCharges::measuredBy);
         resourcesByKind.remove("");
         resourcesByKind.forEach((plural, resources) -> {
             boolean countable = isCountable(cluster, plural, quota.namespace());
             resources.forEach(resource ->
                     used.put(resource, countable ? Quantity.ZERO : quota.used().get(resource)));
             for (KubeObject object : countable ? selected(cluster, quota, plural) : List.<KubeObject>of()) {
-                Resources charge = charge(object, cluster.now());
+                Resources charge = QuotaCharges.of(object, cluster.now());
                 resources.forEach(resource -> used.merge(resource, charge.get(resource), Quantity::plus));
             }
         });
@@ -83,7 +74,8 @@ public final class QuotaUsage {
     /** The objects that hold some of one resource of the quota. */
     public static List<KubeObject> users(Cluster cluster, ResourceQuota quota, String resource) {
         List<KubeObject> users = selected(cluster, quota, QuotaCharges.measuredBy(resource));
-        users.removeIf(object -> charge(object, cluster.now()).get(resource).isZero());
+        users.removeIf(
+                object -> QuotaCharges.of(object, cluster.now()).get(resource).isZero());
         return users;
     }
 

@@ -76,7 +76,7 @@ public final class ResourceQuotaAdmission implements ShortageRemedy, AdmissionEx
 
     @Override
     public Resources charge(KubeObject object, Instant now) {
-        return QuotaUsage.charge(object, now);
+        return QuotaCharges.of(object, now);
     }
 
     @Override

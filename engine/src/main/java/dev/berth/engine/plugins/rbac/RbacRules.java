@@ -100,9 +100,7 @@ public final class RbacRules implements Assumer {
     }
 
     private static void requireAny(Field list, String detail) {
-        if (list.array().isEmpty()) {
-            list.required(detail);
-        }
+        list.requireItems(detail);
     }
 
     private static void subject(Field subject, boolean isNamespaced) {

@@ -67,10 +67,7 @@ public final class PendingResizes implements SubjectExaminer {
                         "has a Deferred resize, for which the scheduler keeps " + Words.amount(reserved(pod, resource))
                                 + " " + resource + " on " + node + " that the pod has not been given"));
                 String pods = Words.some(growing, pod -> pod.key().path());
-                found.restated(
-                                found.code(),
-                                found.status(),
-                                found.headline() + "; the deferred resize of pod " + pods + " holds the room")
+                found.why(found.headline() + "; the deferred resize of pod " + pods + " holds the room")
                         .adviseFirst("Take back the resize of pod " + pods
                                 + " with kubectl patch --subresource resize, which frees enough on " + node + ".");
                 return;

@@ -2,6 +2,7 @@ package dev.berth.engine.plugins.resources;
 
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Quantity;
@@ -47,10 +48,8 @@ public final class RoomExplanation {
                 .distinct()
                 .limit(3)
                 .toList();
-        String everywhere = resources.stream()
-                .filter(resource -> groups.stream().allMatch(group -> lacks(group, resource)))
-                .findFirst()
-                .orElse(null);
+        String everywhere =
+                Lists.find(resources, resource -> groups.stream().allMatch(group -> lacks(group, resource)));
         Resources wanted = source.pod().requests();
         List<String> nodes = funnel.names(groups);
         Explanation explanation;

@@ -96,8 +96,7 @@ public final class ServiceAccounts implements AdmissionPlugin, AdmissionExplaine
                 container -> container.objects("volumeMounts").stream()
                                 .anyMatch(other -> other.string("mountPath").equals(MOUNT_PATH))
                         ? container
-                        : container.with(
-                                "volumeMounts", container.array("volumeMounts").plus(mount)));
+                        : container.appending("volumeMounts", mount));
         return present.isPresent() || mounted.equals(spec)
                 ? mounted
                 : mounted.with(

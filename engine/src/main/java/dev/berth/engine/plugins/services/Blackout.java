@@ -38,7 +38,7 @@ record Blackout(Key service, Key backend, Pod pod, boolean isOwnDoing, Cluster c
         List<Cause> causes = new ArrayList<>(List.of(reason.cause()));
         causes.addAll(fronts);
         if (atEnd.coverage().assumed(Ingress.KIND, service.namespace()).isPresent()) {
-            causes.add(new Cause(service, "", "may have Ingresses behind it, which the input does not show"));
+            causes.add(new Cause(service, "may have Ingresses behind it, which the input does not show"));
         }
         return Optional.of(new Interruption(
                 service,
@@ -53,7 +53,7 @@ record Blackout(Key service, Key backend, Pod pod, boolean isOwnDoing, Cluster c
     private Reason deleted() {
         return new Reason(
                 "it is deleted, and what leads to it stays",
-                new Cause(service, "", "would be deleted"),
+                new Cause(service, "would be deleted"),
                 "Keep the Service, or change or delete what leads to it as well.");
     }
 
@@ -99,7 +99,7 @@ record Blackout(Key service, Key backend, Pod pod, boolean isOwnDoing, Cluster c
 
     private Reason ofPods(boolean lasts) {
         String last = "has the last ready endpoint, " + Words.named(pod.key()) + " on " + pod.nodeName();
-        Cause cause = new Cause(backend, "", last);
+        Cause cause = new Cause(backend, last);
         if (cluster.get(Kinds.NODE.key("", pod.nodeName())) instanceof Node node && node.isDown()) {
             return new Reason(
                     "it has no ready pod anywhere else",

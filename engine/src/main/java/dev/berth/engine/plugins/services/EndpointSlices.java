@@ -6,7 +6,6 @@ import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.Labels;
 import dev.berth.engine.core.model.Node;
-import dev.berth.engine.core.model.OwnerReference;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Service;
 import dev.berth.engine.core.state.Cluster;
@@ -48,7 +47,7 @@ public final class EndpointSlices extends NamedController {
 
     @Override
     public void start(WorkQueue queue) {
-        queue.cluster().list(Kinds.SERVICE).forEach(service -> queue.enqueue(service.key()));
+        queue.enqueueAll(queue.cluster().list(Kinds.SERVICE));
     }
 
     @Override
@@ -164,43 +163,21 @@ public final class EndpointSlices extends NamedController {
 
     private static JsonObject endpoint(Cluster cluster, Service service, Pod pod) {
         Node node = cluster.get(Kinds.NODE, pod.nodeName());
-        return JsonObject.of("addresses", List.of(pod.address()))
-                .with(
-                        "conditions",
-                        JsonObject.of("ready", service.publishesUnreadyPods() || service.countsAsReady(pod))
-                                .with("serving", pod.isReady())
-                                .with("terminating", pod.isTerminating()))
-                .with(
-                        "hostname",
-                        pod.specJson().string("subdomain").equals(service.name())
-                                ? pod.specJson().get("hostname")
-                                : null)
-                .with("nodeName", pod.hasNode() ? pod.nodeName() : null)
-                .with(
-                        "targetRef",
-                        JsonObject.of(
-                                "kind",
-                                Kinds.POD.name(),
-                                "name",
-                                pod.name(),
-                                "namespace",
-                                pod.namespace(),
-                                "uid",
-                                pod.uid()))
+        JsonObject conditions = JsonObject.of("ready", service.publishesUnreadyPods() || service.countsAsReady(pod))
+                .with("serving", pod.isReady())
+                .with("terminating", pod.isTerminating());
+        boolean hasDnsName = pod.specJson().string("subdomain").equals(service.name());
+        return JsonObject.of("addresses", List.of(pod.address()), "conditions", conditions)
+                .with("hostname", hasDnsName ? pod.specJson().get("hostname") : null)
+                .withNonEmpty("nodeName", pod.nodeName())
+                .with("targetRef", pod.reference().without("apiVersion"))
                 .with("zone", node == null ? null : node.labels().get(Labels.ZONE));
     }
 
     private static void create(Service service, List<JsonObject> ports, List<JsonObject> endpoints, Api api) {
         JsonObject blank = EndpointSlice.KIND
-                .skeleton(service.namespace(), "")
-                .with("addressType", "IPv4")
-                .edit(
-                        "metadata",
-                        metadata -> metadata.with("generateName", service.name() + "-")
-                                .with(
-                                        "ownerReferences",
-                                        List.of(OwnerReference.controlledBy(service)
-                                                .toJson())));
+                .controlledBy(service, "", JsonObject.of("generateName", service.name() + "-"))
+                .with("addressType", "IPv4");
         api.create(EndpointSlice.KIND.view(content(blank, service, ports, endpoints)));
     }
 

@@ -31,7 +31,7 @@ public final class LoadBalancers extends NamedController {
 
     @Override
     public void start(WorkQueue queue) {
-        queue.cluster().list(Kinds.SERVICE).forEach(service -> queue.enqueue(service.key()));
+        queue.enqueueAll(queue.cluster().list(Kinds.SERVICE));
     }
 
     @Override

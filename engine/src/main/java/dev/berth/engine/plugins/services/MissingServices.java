@@ -2,6 +2,7 @@ package dev.berth.engine.plugins.services;
 
 import dev.berth.engine.core.model.Container;
 import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.ReplicatedWorkload;
 import dev.berth.engine.core.model.StatefulSet;
 import dev.berth.engine.core.model.Workload;
@@ -28,14 +29,12 @@ public final class MissingServices implements SubjectExaminer {
         }
         String named = workload instanceof StatefulSet set ? set.serviceName() : "";
         // A limit of zero is a rule against Services, and no accident.
-        Room.Shortfall full = Room.of(cluster, Kinds.SERVICE.view(Kinds.SERVICE.skeleton(namespace, workload.name())))
-                .shortfalls(1)
-                .stream()
-                .filter(each -> !named.isEmpty()
+        Room.Shortfall full = Lists.find(
+                Room.of(cluster, Kinds.SERVICE.view(Kinds.SERVICE.skeleton(namespace, workload.name())))
+                        .shortfalls(1),
+                each -> !named.isEmpty()
                         || each.hard().names().stream()
-                                .noneMatch(name -> each.hard().get(name).isZero()))
-                .findFirst()
-                .orElse(null);
+                                .noneMatch(name -> each.hard().get(name).isZero()));
         if (full == null
                 || !(named.isEmpty()
                         ? isUnexposed(cluster, workload)

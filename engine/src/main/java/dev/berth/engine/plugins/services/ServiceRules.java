@@ -21,10 +21,10 @@ public final class ServiceRules {
     /** Services bear only on scores, so guard needs none. */
     public static final KindSpec<Service> KIND = KindSpec.of(Kinds.SERVICE, Absence.TRACED)
             .notMirrored()
-            .defaults(json -> json.edit("spec", ServiceDefaults::spec))
+            .specDefaults(ServiceDefaults::spec)
             .firstStatus(JsonObject.of("loadBalancer", JsonObject.EMPTY))
-            .validation(root -> check(root.get("spec")))
-            .updateValidation((root, before) -> checkUpdate(root.get("spec"), before.specJson()));
+            .specValidation(ServiceRules::check)
+            .specUpdateValidation(ServiceRules::checkUpdate);
 
     private static final int LONGEST_AFFINITY = 86_400;
 
@@ -69,7 +69,7 @@ public final class ServiceRules {
         addresses(spec);
         type.oneOf("ClusterIP", "ExternalName", "LoadBalancer", "NodePort");
         for (Field port : type.is("ClusterIP") ? ports.items() : List.<Field>of()) {
-            port.get("nodePort").ifSet(nodePort -> nodePort.forbidden("may not be used when `type` is 'ClusterIP'"));
+            port.get("nodePort").forbiddenIfSet("may not be used when `type` is 'ClusterIP'");
         }
         Set<String> served = new HashSet<>();
         for (Field port : ports.items()) {

@@ -42,8 +42,7 @@ record DefaultSpread(List<SpreadConstraint> rules, boolean isListed) {
         PlacementRules.spread(listed);
         for (Field rule : listed.items()) {
             rule.get("whenUnsatisfiable").requireText();
-            rule.get("labelSelector")
-                    .ifSet(selector -> selector.forbidden("it follows from each pod's Services and owner"));
+            rule.get("labelSelector").forbiddenIfSet("it follows from each pod's Services and owner");
         }
         return new DefaultSpread(listed.array().map(SpreadConstraint::from), true);
     }

@@ -1,6 +1,7 @@
 package dev.berth.engine.plugins.spread;
 
 import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Requirement;
 import dev.berth.engine.core.model.SpreadConstraint;
 import dev.berth.engine.core.state.Cluster;
@@ -128,10 +129,7 @@ public final class SkewConstraint implements PlacementRemedy {
         String domain = skew.emptiest().get(0);
         List<String> there =
                 cluster.nodes().names(cluster.nodes().meeting(Requirement.equalTo(constraint.topologyKey(), domain)));
-        NodeGroup group = funnel.all().stream()
-                .filter(each -> !Collections.disjoint(each.nodes(), new HashSet<>(there)))
-                .findFirst()
-                .orElse(null);
+        NodeGroup group = Lists.find(funnel.all(), each -> !Collections.disjoint(each.nodes(), new HashSet<>(there)));
         if (group == null) {
             return found.advise("Make room in " + domain + ", " + relax);
         }

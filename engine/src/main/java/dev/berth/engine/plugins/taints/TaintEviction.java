@@ -2,6 +2,7 @@ package dev.berth.engine.plugins.taints;
 
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Taint;
@@ -34,9 +35,8 @@ public final class TaintEviction extends NamedController {
 
     @Override
     public void start(WorkQueue queue) {
-        queue.cluster().list(Kinds.NODE).stream()
-                .filter(node -> !evicting(node).isEmpty())
-                .forEach(node -> queue.enqueue(node.key()));
+        queue.enqueueAll(
+                queue.cluster().list(Kinds.NODE), node -> !evicting(node).isEmpty());
     }
 
     @Override
@@ -118,10 +118,7 @@ public final class TaintEviction extends NamedController {
         }
         long shortest = Long.MAX_VALUE;
         for (Taint taint : taints) {
-            Toleration first = pod.spec().tolerations().stream()
-                    .filter(toleration -> toleration.tolerates(taint))
-                    .findFirst()
-                    .orElse(null);
+            Toleration first = Lists.find(pod.spec().tolerations(), toleration -> toleration.tolerates(taint));
             shortest =
                     Math.min(shortest, first == null ? 0 : Objects.requireNonNullElse(first.seconds(), Long.MAX_VALUE));
         }

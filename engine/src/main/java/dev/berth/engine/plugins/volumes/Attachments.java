@@ -65,7 +65,7 @@ public final class Attachments extends NamedController {
     public static List<Pod> freedBy(Change change, Cluster cluster) {
         List<Key> claims = new ArrayList<>(0);
         if (change.latest() instanceof Pod pod && (change.isRemoval() || pod.isFinished())) {
-            pod.claimKeys().forEach(claims::add);
+            claims.addAll(pod.claimKeys());
         } else if (change.isRemoval() && change.latest() instanceof VolumeAttachment attachment) {
             claims.addAll(cluster.keys(Index.CLAIMS_BY_VOLUME, attachment.volumeName()));
         }
@@ -102,9 +102,9 @@ public final class Attachments extends NamedController {
                 hold = new Hold(volume, user.nodeName(), user);
             }
         }
-        for (Key key : cluster.keys(Index.ATTACHMENTS_BY_VOLUME, volume.name())) {
+        for (VolumeAttachment attachment :
+                cluster.find(Kinds.VOLUME_ATTACHMENT, Index.ATTACHMENTS_BY_VOLUME, volume.name())) {
             if (hold == null
-                    && cluster.get(key) instanceof VolumeAttachment attachment
                     && attachment.isAttached()
                     && !attachment.nodeName().equals(wantedOn)) {
                 hold = new Hold(volume, attachment.nodeName(), null);

@@ -2,7 +2,6 @@ package dev.berth.engine.plugins.volumes;
 
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.ClaimReference;
-import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.PersistentVolume;
 import dev.berth.engine.core.model.PersistentVolumeClaim;
 import dev.berth.engine.core.model.Times;
@@ -20,20 +19,11 @@ public final class Bindings {
 
     private Bindings() {}
 
-    static JsonObject referenceTo(PersistentVolumeClaim claim) {
-        return JsonObject.of(
-                "apiVersion", "v1",
-                "kind", Kinds.CLAIM.name(),
-                "name", claim.name(),
-                "namespace", claim.namespace(),
-                "uid", claim.uid());
-    }
-
     /** Promises the volume to the claim, as the scheduler does for a claim that waits for its consumer. */
     public static void reserve(PersistentVolume volume, PersistentVolumeClaim claim, Api api) {
         ClaimReference holder = volume.claimRef();
         if (holder == null || !holder.uid().equals(claim.uid())) {
-            JsonObject reference = referenceTo(claim).with("resourceVersion", claim.resourceVersion());
+            JsonObject reference = claim.reference().with("resourceVersion", claim.resourceVersion());
             api.edit(
                     volume.key(),
                     json -> (holder == null ? annotated(json, BOUND_BY_CONTROLLER, "yes") : json)
@@ -50,13 +40,11 @@ public final class Bindings {
     static void bind(PersistentVolume volume, PersistentVolumeClaim claim, Api api) {
         reserve(volume, claim, api);
         setPhase(volume, BOUND, null, api);
-        api.edit(
-                claim.key(),
-                json -> annotated(
-                                claim.volumeName().isEmpty() ? annotated(json, BOUND_BY_CONTROLLER, "yes") : json,
-                                PersistentVolumeClaim.BIND_COMPLETED_ANNOTATION,
-                                "yes")
-                        .withIn("spec", "volumeName", volume.name()));
+        api.edit(claim.key(), json -> {
+            JsonObject marked = claim.volumeName().isEmpty() ? annotated(json, BOUND_BY_CONTROLLER, "yes") : json;
+            return annotated(marked, PersistentVolumeClaim.BIND_COMPLETED_ANNOTATION, "yes")
+                    .withIn("spec", "volumeName", volume.name());
+        });
         api.editStatus(claim.key(), status -> {
             JsonObject bound = status.with("accessModes", volume.accessModes()).with("phase", BOUND);
             return claim.phase().equals(BOUND)

@@ -28,11 +28,7 @@ public final class ClaimBinder extends NamedController {
 
     @Override
     public void start(WorkQueue queue) {
-        for (PersistentVolumeClaim claim : queue.cluster().list(Kinds.CLAIM)) {
-            if (!claim.isBound()) {
-                queue.enqueue(claim.key());
-            }
-        }
+        queue.enqueueAll(queue.cluster().list(Kinds.CLAIM), claim -> !claim.isBound());
     }
 
     /** The key of a class stands for all the claims that seek a volume of it. */

@@ -1,6 +1,5 @@
 package dev.berth.engine.plugins.volumes;
 
-import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.PersistentVolumeClaim;
 import dev.berth.engine.core.model.StorageClass;
@@ -28,13 +27,12 @@ public final class DefaultStorageClass implements AdmissionPlugin {
     @Override
     public void mutate(AdmissionRequest request) {
         if (request.kind().equals(Kinds.CLAIM) && request.operation() == AdmissionRequest.Operation.CREATE) {
-            request.replace(Kinds.CLAIM.view(assign(request.cluster(), Kinds.CLAIM.cast(request.object()))));
+            PersistentVolumeClaim claim = Kinds.CLAIM.cast(request.object());
+            StorageClass fallback = claim.statedClassName() == null ? of(request.cluster()) : null;
+            if (fallback != null) {
+                request.replaceSpec(claim.specJson().with("storageClassName", fallback.name()));
+            }
         }
-    }
-
-    public static JsonObject assign(Cluster cluster, PersistentVolumeClaim claim) {
-        StorageClass fallback = claim.statedClassName() == null ? of(cluster) : null;
-        return fallback == null ? claim.json() : claim.json().withIn("spec", "storageClassName", fallback.name());
     }
 
     private static Instant createdAt(StorageClass storageClass) {

@@ -5,6 +5,7 @@ import dev.berth.engine.core.model.DaemonSet;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.LabelSelector;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Namespace;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Workload;
@@ -34,10 +35,7 @@ public record DriverPods(List<Workload> workloads, List<Pod> pods) {
     }
 
     public @Nullable Pod on(String nodeName) {
-        return pods.stream()
-                .filter(pod -> pod.nodeName().equals(nodeName))
-                .findFirst()
-                .orElse(null);
+        return Lists.find(pods, pod -> pod.nodeName().equals(nodeName));
     }
 
     /** Known by its listed labels, or by mounting the kubelet's plugin folder of that name. */

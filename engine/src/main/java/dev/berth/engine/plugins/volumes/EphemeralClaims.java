@@ -36,10 +36,8 @@ public final class EphemeralClaims extends NamedController {
     }
 
     private static void enqueueIfEphemeral(Pod pod, WorkQueue queue) {
-        for (PodVolume volume : pod.spec().volumes()) {
-            if (volume.isEphemeral()) {
-                queue.enqueue(pod.key());
-            }
+        if (pod.spec().volumes().stream().anyMatch(PodVolume::isEphemeral)) {
+            queue.enqueue(pod.key());
         }
     }
 

@@ -8,6 +8,7 @@ import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.framework.controller.Change;
 import dev.berth.engine.framework.controller.Memo;
 import dev.berth.engine.framework.controller.WorkQueue;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.TreePMap;
 
@@ -45,11 +46,8 @@ final class Liveness {
     }
 
     static boolean dependsOn(Kind<?> kind) {
-        return kind.equals(Kinds.CSI_DRIVER)
-                || kind.equals(Kinds.CSI_NODE)
-                || kind.equals(Kinds.DEPLOYMENT)
-                || kind.equals(Kinds.STATEFUL_SET)
-                || kind.equals(Kinds.DAEMON_SET);
+        return List.of(Kinds.CSI_DRIVER, Kinds.CSI_NODE, Kinds.DEPLOYMENT, Kinds.STATEFUL_SET, Kinds.DAEMON_SET)
+                .contains(kind);
     }
 
     /** Forgets what the change may have overturned, and says whether a dead provisioner may have come to life. */

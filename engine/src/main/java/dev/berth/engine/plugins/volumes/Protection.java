@@ -13,7 +13,6 @@ import dev.berth.engine.framework.controller.Metadata;
 import dev.berth.engine.framework.controller.NamedController;
 import dev.berth.engine.framework.controller.WorkQueue;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Lets a deleted claim go once no pod on a node uses it, and a deleted volume once it is not Bound. */
 public final class Protection extends NamedController {
@@ -40,9 +39,8 @@ public final class Protection extends NamedController {
 
     @Override
     public void start(WorkQueue queue) {
-        Stream.concat(queue.cluster().list(Kinds.CLAIM).stream(), queue.cluster().list(Kinds.VOLUME).stream())
-                .filter(KubeObject::isTerminating)
-                .forEach(object -> queue.enqueue(object.key()));
+        queue.enqueueAll(queue.cluster().list(Kinds.CLAIM), KubeObject::isTerminating);
+        queue.enqueueAll(queue.cluster().list(Kinds.VOLUME), KubeObject::isTerminating);
     }
 
     @Override

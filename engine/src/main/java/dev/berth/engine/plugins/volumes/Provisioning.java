@@ -51,14 +51,14 @@ final class Provisioning {
     static PersistentVolume volume(
             PersistentVolumeClaim claim, StorageClass storageClass, String provisioner, List<Requirement> pins) {
         String name = volumeName(claim);
-        JsonObject spec = JsonObject.of(
-                "accessModes", claim.accessModes(),
-                "capacity", JsonObject.of(Resources.STORAGE, claim.request().toString()),
-                "claimRef", Bindings.referenceTo(claim),
-                "persistentVolumeReclaimPolicy", storageClass.reclaimPolicy(),
-                "storageClassName", storageClass.name(),
-                "volumeAttributesClassName", claim.specJson().get("volumeAttributesClassName"),
-                "volumeMode", claim.volumeMode());
+        JsonObject spec = JsonObject.of("accessModes", claim.accessModes(), "volumeMode", claim.volumeMode())
+                .with(
+                        "capacity",
+                        JsonObject.of(Resources.STORAGE, claim.request().toString()))
+                .with("claimRef", claim.reference())
+                .with("persistentVolumeReclaimPolicy", storageClass.reclaimPolicy())
+                .with("storageClassName", storageClass.name())
+                .with("volumeAttributesClassName", claim.specJson().get("volumeAttributesClassName"));
         spec = provisioner.equals(ProvisionerHealth.LOCAL_PATH)
                 ? spec.with("hostPath", JsonObject.of("path", "/opt/local-path-provisioner/" + name))
                 : spec.with("csi", JsonObject.of("driver", provisioner, "volumeHandle", name));

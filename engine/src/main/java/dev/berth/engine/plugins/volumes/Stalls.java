@@ -1,6 +1,7 @@
 package dev.berth.engine.plugins.volumes;
 
 import dev.berth.engine.core.model.Event;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.PersistentVolumeClaim;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.controller.Memo;
@@ -8,7 +9,6 @@ import dev.berth.engine.framework.controller.WorkQueue;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,18 +44,12 @@ final class Stalls {
         if ((!error.isEmpty() || isOverdue)
                 && !Signs.awaitsLostNode(cluster, claim)
                 && covering(claim, queue) == null) {
-            queue.remember(
-                    STALLS,
-                    Stream.concat(queue.recall(STALLS).stream(), Stream.of(new Stall(claim, error)))
-                            .toList());
+            queue.remember(STALLS, Lists.plus(queue.recall(STALLS), new Stall(claim, error)));
         }
     }
 
     static @Nullable Stall covering(PersistentVolumeClaim claim, WorkQueue queue) {
-        return queue.recall(STALLS).stream()
-                .filter(stall -> stall.covers(claim))
-                .findFirst()
-                .orElse(null);
+        return Lists.find(queue.recall(STALLS), stall -> stall.covers(claim));
     }
 
     static void forget(String className, WorkQueue queue) {

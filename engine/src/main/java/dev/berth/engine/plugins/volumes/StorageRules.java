@@ -28,9 +28,7 @@ public final class StorageRules {
         root.get("volumeBindingMode").oneOf("Immediate", "WaitForFirstConsumer");
         for (Field term : root.get("allowedTopologies").items()) {
             for (Field expression : term.get("matchLabelExpressions").items()) {
-                if (expression.get("values").array().isEmpty()) {
-                    expression.get("values").required("");
-                }
+                expression.get("values").requireItems("");
                 expression.get("key").matches(Format.QUALIFIED_NAME);
             }
         }

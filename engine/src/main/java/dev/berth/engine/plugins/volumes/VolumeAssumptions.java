@@ -1,6 +1,7 @@
 package dev.berth.engine.plugins.volumes;
 
 import dev.berth.engine.core.model.CsiDriver;
+import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.Namespace;
@@ -44,9 +45,9 @@ public final class VolumeAssumptions implements Assumer {
 
     @Override
     public void ofPlacement(Pod pod, Premises premises) {
-        for (String name : pod.claimNames()) {
+        for (Key key : pod.claimKeys()) {
             premises.need(pod.namespace(), Kinds.CLAIM, Kinds.VOLUME);
-            if (premises.cluster().get(Kinds.CLAIM.key(pod.namespace(), name)) instanceof PersistentVolumeClaim claim
+            if (premises.cluster().get(key) instanceof PersistentVolumeClaim claim
                     && premises.cluster().get(Kinds.VOLUME.key("", claim.volumeName()))
                             instanceof PersistentVolume volume) {
                 if (!volume.csiDriver().isEmpty()) {

@@ -15,6 +15,8 @@ import dev.berth.engine.framework.admission.KindSpec;
 import dev.berth.engine.framework.admission.Read;
 import dev.berth.engine.framework.admission.StorageDefaults;
 import dev.berth.engine.framework.admission.validation.ClaimRules;
+import dev.berth.engine.framework.admission.validation.Field;
+import dev.berth.engine.framework.controller.Metadata;
 import java.util.List;
 
 /** The kinds of storage. */
@@ -28,13 +30,13 @@ public final class VolumeKinds {
             .updateValidation((root, before) -> StorageRules.storageClassUpdate(root, before.json()));
 
     public static final KindSpec<CsiDriver> CSI_DRIVER = KindSpec.of(Kinds.CSI_DRIVER, Absence.TRACELESS)
-            .defaults(json -> json.edit("spec", StorageDefaults::driverSpec))
-            .validation(root -> StorageRules.driver(root.get("spec")))
-            .updateValidation((root, before) -> StorageRules.driverUpdate(root.get("spec"), before.specJson()));
+            .specDefaults(StorageDefaults::driverSpec)
+            .specValidation(StorageRules::driver)
+            .specUpdateValidation(StorageRules::driverUpdate);
 
     public static final KindSpec<CsiNode> CSI_NODE = KindSpec.of(Kinds.CSI_NODE, Absence.TRACELESS)
-            .defaults(json -> json.edit("spec", StorageDefaults::csiNodeSpec))
-            .validation(root -> StorageRules.csiNode(root.get("spec")));
+            .specDefaults(StorageDefaults::csiNodeSpec)
+            .specValidation(StorageRules::csiNode);
 
     /** It is published in its driver's namespace, and concerns all. */
     public static final KindSpec<StorageCapacity> STORAGE_CAPACITY = KindSpec.of(
@@ -46,28 +48,28 @@ public final class VolumeKinds {
     public static final KindSpec<VolumeAttachment> VOLUME_ATTACHMENT = KindSpec.of(
                     Kinds.VOLUME_ATTACHMENT, Absence.TRACED)
             .firstStatus(JsonObject.of("attached", false))
-            .validation(root -> StorageRules.attachment(root.get("spec")))
-            .updateValidation((root, before) -> root.get("spec").immutable(before.specJson()));
+            .specValidation(StorageRules::attachment)
+            .specUpdateValidation(Field::immutable);
 
     public static final KindSpec<PersistentVolume> VOLUME = KindSpec.of(Kinds.VOLUME, Absence.TRACELESS)
-            .defaults(json -> json.edit("spec", StorageDefaults::volumeSpec))
+            .specDefaults(StorageDefaults::volumeSpec)
             .onCreate((cluster, volume) -> protectedBy(volume.json(), PersistentVolume.PROTECTION_FINALIZER)
                     .with("status", PENDING.with("lastPhaseTransitionTime", Times.format(cluster.now()))))
-            .validation(root -> VolumeRules.check(root.get("spec")))
-            .updateValidation((root, before) -> VolumeRules.checkUpdate(root.get("spec"), before.specJson()));
+            .specValidation(VolumeRules::check)
+            .specUpdateValidation(VolumeRules::checkUpdate);
 
     public static final KindSpec<PersistentVolumeClaim> CLAIM = KindSpec.of(Kinds.CLAIM, Absence.TRACELESS)
-            .defaults(json -> json.edit("spec", spec -> withSources(StorageDefaults.claimSpec(spec))))
+            .specDefaults(spec -> withSources(StorageDefaults.claimSpec(spec)))
             .onCreate((cluster, claim) -> protectedBy(claim.json(), PersistentVolumeClaim.PROTECTION_FINALIZER)
                     .with("status", PENDING))
-            .validation(root -> ClaimRules.check(root.get("spec")))
+            .specValidation(ClaimRules::check)
             .updateValidation((root, before) -> ClaimRules.checkUpdate(root.get("spec"), before));
 
     private VolumeKinds() {}
 
     /** The StorageObjectInUseProtection plugin. */
     private static JsonObject protectedBy(JsonObject json, String finalizer) {
-        return json.edit("metadata", metadata -> metadata.including("finalizers", finalizer));
+        return Metadata.withFinalizer(finalizer).apply(json);
     }
 
     /** Each of a claim's two fields for its source fills in the other. The older alone may name only a claim or a snapshot. */

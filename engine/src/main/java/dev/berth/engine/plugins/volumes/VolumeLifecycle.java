@@ -22,12 +22,10 @@ public final class VolumeLifecycle extends NamedController implements Reclaimer 
     /** A Bound volume is left alone: that a dump lacks its claim is no reason to reclaim it. */
     @Override
     public void start(WorkQueue queue) {
-        for (PersistentVolume volume : queue.cluster().list(Kinds.VOLUME)) {
-            if (volume.phase().equals("Pending")
-                    || (volume.claimRef() == null && !volume.phase().equals(Bindings.AVAILABLE))) {
-                queue.enqueue(volume.key());
-            }
-        }
+        queue.enqueueAll(
+                queue.cluster().list(Kinds.VOLUME),
+                volume -> volume.phase().equals("Pending")
+                        || (volume.claimRef() == null && !volume.phase().equals(Bindings.AVAILABLE)));
     }
 
     @Override

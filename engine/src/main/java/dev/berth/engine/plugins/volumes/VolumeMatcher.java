@@ -1,7 +1,6 @@
 package dev.berth.engine.plugins.volumes;
 
 import dev.berth.engine.core.model.ClaimReference;
-import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.LabelSelector;
 import dev.berth.engine.core.model.Labels;
@@ -51,7 +50,8 @@ public final class VolumeMatcher {
         this.selector = claim.selector();
         this.className = claim.className();
         this.free = cluster.freeVolumes(className);
-        this.reserved = reserved();
+        this.reserved = cluster.find(Kinds.VOLUME, Index.VOLUMES_BY_CLAIM, claim.key());
+        reserved.removeIf(volume -> !Objects.requireNonNull(volume.claimRef()).refersTo(claim));
     }
 
     /** The claim need not be in the cluster. */
@@ -203,17 +203,6 @@ public final class VolumeMatcher {
 
     private boolean fits(PersistentVolume volume) {
         return mismatches(volume).isEmpty();
-    }
-
-    private List<PersistentVolume> reserved() {
-        List<PersistentVolume> found = new ArrayList<>(0);
-        for (Key key : cluster.keys(Index.VOLUMES_BY_CLAIM, claim.key())) {
-            if (cluster.get(key) instanceof PersistentVolume volume
-                    && Objects.requireNonNull(volume.claimRef()).refersTo(claim)) {
-                found.add(volume);
-            }
-        }
-        return found;
     }
 
     private static boolean allMatch(List<Requirement> requirements, Labels labels) {

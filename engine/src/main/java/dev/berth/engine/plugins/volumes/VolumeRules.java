@@ -40,27 +40,19 @@ public final class VolumeRules {
     private VolumeRules() {}
 
     static void check(Field spec) {
-        if (!spec.has("accessModes")) {
-            spec.get("accessModes").required("");
-        }
+        spec.get("accessModes").requireSet("");
         ClaimRules.accessModes(spec.get("accessModes"));
         Field capacity = spec.get("capacity");
-        if (!capacity.isSet()) {
-            capacity.required("");
-        }
+        capacity.requireSet("");
         if (!capacity.object().keys().equals(List.of(Resources.STORAGE))) {
             capacity.unsupportedAs(String.valueOf(capacity.value()), Resources.STORAGE);
         }
         capacity.object().keys().forEach(name -> ClaimRules.positiveSize(capacity.entry(name)));
         spec.get("persistentVolumeReclaimPolicy")
                 .oneOf(PersistentVolume.DELETE, PersistentVolume.RECYCLE, PersistentVolume.RETAIN);
-        spec.get("nodeAffinity").ifSet(affinity -> {
-            if (affinity.has("required")) {
-                PlacementRules.nodeSelector(affinity.get("required"));
-            } else {
-                affinity.get("required").required("must specify required node constraints");
-            }
-        });
+        Field affinity = spec.get("nodeAffinity");
+        affinity.ifSet(stated -> stated.get("required").requireSet("must specify required node constraints"));
+        affinity.get("required").ifSet(PlacementRules::nodeSelector);
         source(spec);
         spec.get("storageClassName").matchesIfStated(Format.DNS_SUBDOMAIN);
         ClaimRules.volumeMode(spec.get("volumeMode"));
@@ -97,9 +89,7 @@ public final class VolumeRules {
         } else if (type.equals("local")) {
             spec.get(type).get("path").requireText();
             PodVolumeRules.noBacksteps(spec.get(type).get("path"));
-            if (!spec.has("nodeAffinity")) {
-                spec.get("nodeAffinity").required("Local volume requires node affinity");
-            }
+            spec.get("nodeAffinity").requireSet("Local volume requires node affinity");
         }
         types.stream().skip(1).forEach(extra -> spec.get(extra).forbidden("may not specify more than 1 volume type"));
         if (spec.get("hostPath").get("path").is("/")

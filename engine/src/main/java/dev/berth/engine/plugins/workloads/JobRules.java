@@ -20,9 +20,7 @@ public final class JobRules {
     static void job(Field job) {
         Field spec = job.get("spec");
         spec(spec);
-        if (!spec.has("selector")) {
-            spec.get("selector").required("");
-        }
+        spec.get("selector").requireSet("");
         MetadataRules.selector(spec.get("selector"));
         WorkloadRules.selectsTemplate(spec);
     }
@@ -38,8 +36,7 @@ public final class JobRules {
         if (job.get("manualSelector").isTrue()) {
             job.get("manualSelector").unsupported("nil", "false");
         }
-        spec.get("successfulJobsHistoryLimit").nonNegative();
-        spec.get("failedJobsHistoryLimit").nonNegative();
+        spec.nonNegative("successfulJobsHistoryLimit", "failedJobsHistoryLimit");
         Field name = cronJob.get("metadata").get("name");
         if (name.text().length() > LONGEST_CRON_JOB_NAME) {
             name.invalid("must be no more than " + LONGEST_CRON_JOB_NAME + " characters");
@@ -60,9 +57,7 @@ public final class JobRules {
         JsonObject status = before.statusJson();
         boolean isStopped = spec.hasGate("MutableSchedulingDirectivesForSuspendedJobs")
                 && status.number("active", 0) == 0
-                && status.objects("conditions").stream()
-                        .anyMatch(each -> each.string("type").equals("Suspended")
-                                && each.string("status").equals("True"));
+                && before.is("Suspended");
         boolean mayChange = old.bool("suspend") && (!status.has("startTime") || isStopped);
         boolean resizes = spec.hasGate("MutablePodResourcesForSuspendedJobs");
         if (mayChange
@@ -94,15 +89,14 @@ public final class JobRules {
     }
 
     private static void spec(Field spec) {
-        Stream.of(
-                        "parallelism",
-                        "completions",
-                        "activeDeadlineSeconds",
-                        "backoffLimit",
-                        "ttlSecondsAfterFinished",
-                        "backoffLimitPerIndex",
-                        "maxFailedIndexes")
-                .forEach(count -> spec.get(count).nonNegative());
+        spec.nonNegative(
+                "parallelism",
+                "completions",
+                "activeDeadlineSeconds",
+                "backoffLimit",
+                "ttlSecondsAfterFinished",
+                "backoffLimitPerIndex",
+                "maxFailedIndexes");
         if (spec.has("maxFailedIndexes") && !spec.has("backoffLimitPerIndex")) {
             spec.get("backoffLimitPerIndex").required("when maxFailedIndexes is specified");
         }

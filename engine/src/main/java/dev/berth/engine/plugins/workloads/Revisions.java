@@ -4,7 +4,7 @@ import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.ControllerRevision;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
-import dev.berth.engine.core.model.OwnerReference;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.PodTemplate;
 import dev.berth.engine.core.model.StatefulSet;
@@ -54,12 +54,9 @@ public final class Revisions {
         if (stored != null && !templateOf(stored).spec().json().isEmpty()) {
             return new Revision(name, templateOf(stored));
         }
-        for (Pod pod : cluster.controlledBy(set, Kinds.POD)) {
-            if (labelOf(pod).equals(name)) {
-                return new Revision(name, templateBehind(pod));
-            }
-        }
-        return new Revision(name, set.template());
+        Pod made = Lists.find(
+                cluster.controlledBy(set, Kinds.POD), pod -> labelOf(pod).equals(name));
+        return new Revision(name, made == null ? set.template() : templateBehind(made));
     }
 
     public static String labelOf(KubeObject object) {
@@ -101,16 +98,10 @@ public final class Revisions {
                 ? labels.with(HASH_LABEL, label.substring(label.lastIndexOf('-') + 1))
                 : labels.with(StatefulSet.REVISION_LABEL, label);
         JsonObject patch = JsonObject.of("template", workload.template().json().with("$patch", "replace"));
+        JsonObject metadata = JsonObject.of(
+                "labels", hashed, "annotations", workload.metadata().objectOrNull("annotations"));
         return Kinds.CONTROLLER_REVISION.view(Kinds.CONTROLLER_REVISION
-                .skeleton(workload.namespace(), nameOf(workload, label))
-                .edit(
-                        "metadata",
-                        meta -> meta.with("labels", hashed)
-                                .with("annotations", workload.metadata().objectOrNull("annotations"))
-                                .with(
-                                        "ownerReferences",
-                                        List.of(OwnerReference.controlledBy(workload)
-                                                .toJson())))
+                .controlledBy(workload, nameOf(workload, label), metadata)
                 .with("data", JsonObject.of("spec", patch))
                 .with("revision", number));
     }

@@ -16,28 +16,28 @@ import dev.berth.engine.framework.admission.KindSpec;
 /** The kinds that make pods, and their revisions. */
 public final class WorkloadKinds {
     public static final KindSpec<Deployment> DEPLOYMENT = KindSpec.of(Kinds.DEPLOYMENT, Absence.TRACED)
-            .defaults(json -> json.edit("spec", WorkloadDefaults::deployment))
+            .specDefaults(WorkloadDefaults::deployment)
             .firstStatus(JsonObject.EMPTY)
-            .validation(root -> WorkloadRules.deployment(root.get("spec")))
-            .updateValidation((root, before) -> WorkloadRules.keepsSelector(root.get("spec"), before.specJson()));
+            .specValidation(WorkloadRules::deployment)
+            .specUpdateValidation(WorkloadRules::keepsSelector);
 
     public static final KindSpec<ReplicaSet> REPLICA_SET = KindSpec.of(Kinds.REPLICA_SET, Absence.TRACED)
-            .defaults(json -> json.edit("spec", WorkloadDefaults::replicaSet))
+            .specDefaults(WorkloadDefaults::replicaSet)
             .firstStatus(KindSpec.zeros("replicas"))
-            .validation(root -> WorkloadRules.replicaSet(root.get("spec")))
-            .updateValidation((root, before) -> WorkloadRules.keepsSelector(root.get("spec"), before.specJson()));
+            .specValidation(WorkloadRules::replicaSet)
+            .specUpdateValidation(WorkloadRules::keepsSelector);
 
     public static final KindSpec<StatefulSet> STATEFUL_SET = KindSpec.of(Kinds.STATEFUL_SET, Absence.TRACED)
-            .defaults(json -> json.edit("spec", WorkloadDefaults::statefulSet))
+            .specDefaults(WorkloadDefaults::statefulSet)
             .firstStatus(KindSpec.zeros("replicas", "availableReplicas"))
-            .validation(root -> WorkloadRules.statefulSet(root.get("spec")))
-            .updateValidation((root, before) -> WorkloadRules.statefulSetUpdate(root.get("spec"), before.specJson()));
+            .specValidation(WorkloadRules::statefulSet)
+            .specUpdateValidation(WorkloadRules::statefulSetUpdate);
 
     public static final KindSpec<DaemonSet> DAEMON_SET = KindSpec.of(Kinds.DAEMON_SET, Absence.TRACED)
-            .defaults(json -> json.edit("spec", WorkloadDefaults::daemonSet))
+            .specDefaults(WorkloadDefaults::daemonSet)
             .onCreate((cluster, set) -> newDaemonSet(set.json()))
-            .validation(root -> WorkloadRules.daemonSet(root.get("spec")))
-            .updateValidation((root, before) -> WorkloadRules.keepsSelector(root.get("spec"), before.specJson()));
+            .specValidation(WorkloadRules::daemonSet)
+            .specUpdateValidation(WorkloadRules::keepsSelector);
 
     public static final KindSpec<Job> JOB = KindSpec.of(Kinds.JOB, Absence.TRACED)
             .defaults(WorkloadDefaults::job)
@@ -47,7 +47,7 @@ public final class WorkloadKinds {
             .updateValidation((root, before) -> JobRules.update(root.get("spec"), before));
 
     public static final KindSpec<CronJob> CRON_JOB = KindSpec.of(Kinds.CRON_JOB, Absence.TRACED)
-            .defaults(json -> json.edit("spec", WorkloadDefaults::cronJob))
+            .specDefaults(WorkloadDefaults::cronJob)
             .firstStatus(JsonObject.EMPTY)
             .validation(JobRules::cronJob);
 

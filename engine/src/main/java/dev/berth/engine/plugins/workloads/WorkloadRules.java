@@ -4,6 +4,7 @@ import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.LabelSelector;
 import dev.berth.engine.core.model.Labels;
 import dev.berth.engine.core.model.PersistentVolume;
+import dev.berth.engine.core.model.PodVolume;
 import dev.berth.engine.framework.admission.validation.ClaimRules;
 import dev.berth.engine.framework.admission.validation.CountRules;
 import dev.berth.engine.framework.admission.validation.Field;
@@ -11,8 +12,8 @@ import dev.berth.engine.framework.admission.validation.Format;
 import dev.berth.engine.framework.admission.validation.GoText;
 import dev.berth.engine.framework.admission.validation.MetadataRules;
 import dev.berth.engine.framework.admission.validation.PodRules;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Deployments, ReplicaSets, StatefulSets and DaemonSets. */
 public final class WorkloadRules {
@@ -29,8 +30,7 @@ public final class WorkloadRules {
     private WorkloadRules() {}
 
     static void replicaSet(Field spec) {
-        spec.get("replicas").nonNegative();
-        spec.get("minReadySeconds").nonNegative();
+        spec.nonNegative("replicas", "minReadySeconds");
         replicatedTemplate(spec);
     }
 
@@ -40,7 +40,7 @@ public final class WorkloadRules {
         Field strategy = spec.get("strategy");
         Field rolling = strategy.get("rollingUpdate");
         if (strategy.get("type").is("Recreate")) {
-            rolling.ifSet(field -> field.forbidden("may not be specified when strategy `type` is 'Recreate'"));
+            rolling.forbiddenIfSet("may not be specified when strategy `type` is 'Recreate'");
         } else if (strategy.get("type").is(ROLLING)) {
             long unavailable = CountRules.countOrPercent(rolling.get("maxUnavailable"));
             if (CountRules.countOrPercent(rolling.get("maxSurge")) == 0 && unavailable == 0) {
@@ -50,8 +50,7 @@ public final class WorkloadRules {
         } else {
             strategy.unsupportedAs(asStruct(strategy), "Recreate", ROLLING);
         }
-        spec.get("minReadySeconds").nonNegative();
-        spec.get("revisionHistoryLimit").nonNegative();
+        spec.nonNegative("minReadySeconds", "revisionHistoryLimit");
         Field deadline = spec.get("progressDeadlineSeconds");
         deadline.nonNegative();
         if (deadline.number() <= spec.get("minReadySeconds").number()) {
@@ -88,8 +87,7 @@ public final class WorkloadRules {
                 .get("whenScaled")
                 .oneOf(PersistentVolume.RETAIN, PersistentVolume.DELETE);
         spec.get("volumeClaimTemplates").items().forEach(claim -> ClaimRules.check(claim.get("spec")));
-        spec.get("replicas").nonNegative();
-        spec.get("minReadySeconds").nonNegative();
+        spec.nonNegative("replicas", "minReadySeconds");
         spec.get("ordinals").get("start").nonNegative();
         spec.get("serviceName").matchesIfStated(Format.DNS_LABEL);
         selector(spec, "statefulset");
@@ -131,11 +129,7 @@ public final class WorkloadRules {
     }
 
     static void statefulSetUpdate(Field spec, JsonObject old) {
-        JsonObject rest = spec.object();
-        for (String field : MUTABLE_IN_STATEFUL_SET) {
-            rest = rest.with(field, old.get(field));
-        }
-        if (!rest.equals(old)) {
+        if (!spec.object().withoutAll(MUTABLE_IN_STATEFUL_SET).equals(old.withoutAll(MUTABLE_IN_STATEFUL_SET))) {
             spec.forbidden(
                     "updates to statefulset spec for fields other than 'replicas', 'ordinals', 'template', 'updateStrategy', "
                             + "'revisionHistoryLimit', 'persistentVolumeClaimRetentionPolicy' and 'minReadySeconds' are forbidden");
@@ -163,9 +157,7 @@ public final class WorkloadRules {
     /** Tells whether the selector is well formed, without which upstream does not look at the template. */
     private static boolean selector(Field spec, String owner) {
         Field selector = spec.get("selector");
-        if (!selector.isSet()) {
-            selector.required("");
-        }
+        selector.requireSet("");
         int known = selector.errorCount();
         MetadataRules.selector(selector);
         if (selector.errorCount() > known) {
@@ -186,8 +178,7 @@ public final class WorkloadRules {
     private static void runsForever(Field spec, String kind) {
         Field pod = spec.get("template").get("spec");
         pod.get("restartPolicy").oneOf("Always");
-        pod.get("activeDeadlineSeconds")
-                .ifSet(deadline -> deadline.forbidden("activeDeadlineSeconds in " + kind + " is not Supported"));
+        pod.get("activeDeadlineSeconds").forbiddenIfSet("activeDeadlineSeconds in " + kind + " is not Supported");
     }
 
     /** The template as its pods will have it: each claim template stands for a volume. */
@@ -195,23 +186,12 @@ public final class WorkloadRules {
         List<String> claims = spec.get("volumeClaimTemplates")
                 .array()
                 .map(claim -> claim.object("metadata").string("name"));
-        return spec.get("template")
-                .object()
-                .edit(
-                        "spec",
-                        pod -> pod.without("hostname")
-                                .without("subdomain")
-                                .with(
-                                        "volumes",
-                                        Stream.concat(
-                                                        claims.stream()
-                                                                .map(name -> JsonObject.of("name", name)
-                                                                        .with(
-                                                                                "persistentVolumeClaim",
-                                                                                JsonObject.of("claimName", name))),
-                                                        pod.objects("volumes").stream()
-                                                                .filter(volume ->
-                                                                        !claims.contains(volume.string("name"))))
-                                                .toList()));
+        JsonObject template = spec.get("template").object();
+        List<JsonObject> volumes = new ArrayList<>(template.object("spec").objects("volumes"));
+        volumes.removeIf(volume -> claims.contains(volume.string("name")));
+        volumes.addAll(
+                0, claims.stream().map(name -> PodVolume.ofClaim(name, name)).toList());
+        return template.edit(
+                "spec", pod -> pod.without("hostname").without("subdomain").with("volumes", volumes));
     }
 }

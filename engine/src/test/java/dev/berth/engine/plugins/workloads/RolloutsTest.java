@@ -101,7 +101,7 @@ class RolloutsTest {
                 .apply(workload(Kinds.STATEFUL_SET, "replicas: 2", "", "nodeSelector: {pool: none}"))
                 .apply(workload(Kinds.STATEFUL_SET, "replicas: 2", "", ""));
         assertThat(new StatefulSetPlan(stage.cluster(), stage.app(Kinds.STATEFUL_SET)).hold())
-                .isEqualTo(new StatefulSetPlan.Hold(stage.pods().get(0), 0, StatefulSetPlan.Held.CREATION));
+                .isEqualTo(new StatefulSetPlan.Hold(stage.pods().get(0), StatefulSetPlan.Held.CREATION));
         assertThat(stage.kubectl("delete pod app-0").pods()).hasSize(2).allMatch(Pod::isReady);
     }
 

@@ -14,9 +14,7 @@ public final class ClaimRules {
 
     public static void check(Field spec) {
         Field modes = spec.get("accessModes");
-        if (!modes.isSet()) {
-            modes.required("at least 1 access mode is required");
-        }
+        modes.requireSet("at least 1 access mode is required");
         MetadataRules.selector(spec.get("selector"));
         accessModes(modes);
         Field size = spec.get("resources")
@@ -55,11 +53,8 @@ public final class ClaimRules {
     }
 
     public static void positiveSize(Field size) {
-        if (!size.isSet()) {
-            size.required("");
-        } else if (size.quantity().signum() <= 0) {
-            size.invalid("must be greater than zero");
-        }
+        size.requireSet("");
+        size.positive("must be greater than zero");
     }
 
     public static void checkUpdate(Field spec, PersistentVolumeClaim before) {

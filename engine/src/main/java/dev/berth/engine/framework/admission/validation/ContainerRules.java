@@ -19,9 +19,7 @@ public final class ContainerRules {
 
     static void check(Field spec, Set<String> volumes) {
         Field containers = spec.get("containers");
-        if (containers.array().isEmpty()) {
-            containers.required("");
-        }
+        containers.requireItems("");
         Set<String> names = new HashSet<>();
         for (Field container : containers.items()) {
             common(container, spec, volumes);
@@ -42,8 +40,7 @@ public final class ContainerRules {
                 Stream.concat(Stream.of("lifecycle"), PROBES.stream())
                         .forEach(name -> container
                                 .get(name)
-                                .ifSet(field -> field.forbidden(
-                                        "may not be set for init containers without restartPolicy=Always")));
+                                .forbiddenIfSet("may not be set for init containers without restartPolicy=Always"));
             }
         }
     }
@@ -149,8 +146,8 @@ public final class ContainerRules {
         for (String name : container.setOf(PROBES)) {
             Field probe = container.get(name);
             handler(probe);
-            Stream.of("initialDelaySeconds", "timeoutSeconds", "periodSeconds", "successThreshold", "failureThreshold")
-                    .forEach(count -> probe.get(count).nonNegative());
+            probe.nonNegative(
+                    "initialDelaySeconds", "timeoutSeconds", "periodSeconds", "successThreshold", "failureThreshold");
             probe.get("terminationGracePeriodSeconds").positive("must be greater than 0");
             if (name.equals("readinessProbe")) {
                 probe.get("terminationGracePeriodSeconds")
@@ -260,9 +257,7 @@ public final class ContainerRules {
             } else {
                 rule.get("action").oneOf("Restart");
             }
-            if (!rule.has("exitCodes")) {
-                rule.get("exitCodes").required("must be specified");
-            }
+            rule.get("exitCodes").requireSet("must be specified");
             rule.get("exitCodes").get("operator").oneOf("In", "NotIn");
         }
     }

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A place in an object under validation. It reads as Go does, with zero values for what is absent, and takes errors. */
@@ -131,11 +132,21 @@ public final class Field {
         }
     }
 
+    public void requireSet(String detail) {
+        if (!isSet()) {
+            required(detail);
+        }
+    }
+
+    public void requireItems(String detail) {
+        if (array().isEmpty()) {
+            required(detail);
+        }
+    }
+
     /** Reports a missing or empty string, and tells whether there is one. */
     public boolean requireText() {
-        if (text().isEmpty()) {
-            required("");
-        }
+        requireText("");
         return !text().isEmpty();
     }
 
@@ -172,6 +183,11 @@ public final class Field {
         if (number() < 0) {
             invalid("must be greater than or equal to 0");
         }
+    }
+
+    /** The same of each of these fields. */
+    public void nonNegative(String... names) {
+        Stream.of(names).forEach(name -> get(name).nonNegative());
     }
 
     public void between(long least, long most) {

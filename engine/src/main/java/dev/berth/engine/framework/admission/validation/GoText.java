@@ -120,10 +120,8 @@ public final class GoText {
     }
 
     private static JsonObject withHostFieldsMoved(JsonObject spec) {
-        JsonObject context = spec.object("securityContext")
-                .with("hostNetwork", false)
-                .with("hostPID", false)
-                .with("hostIPC", false);
+        JsonObject unset = JsonObject.of("hostNetwork", false, "hostPID", false, "hostIPC", false);
+        JsonObject context = spec.object("securityContext").withAll(unset);
         for (String field : HOST_FIELDS) {
             context = spec.has(field) ? context.with(field, spec.get(field)) : context;
         }

@@ -90,13 +90,10 @@ public final class MetadataRules {
         Field values = expression.get("values");
         switch (expression.get("operator").text()) {
             case "In", "NotIn" -> {
-                if (!values.isSet()) {
-                    values.required("must be specified when `operator` is 'In' or 'NotIn'");
-                }
+                values.requireSet("must be specified when `operator` is 'In' or 'NotIn'");
             }
             case "Exists", "DoesNotExist" ->
-                values.ifSet(stated ->
-                        stated.forbidden("may not be specified when `operator` is 'Exists' or 'DoesNotExist'"));
+                values.forbiddenIfSet("may not be specified when `operator` is 'Exists' or 'DoesNotExist'");
             default -> {
                 return false;
             }

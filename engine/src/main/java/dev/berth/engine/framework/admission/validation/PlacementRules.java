@@ -32,9 +32,7 @@ public final class PlacementRules {
 
     public static void nodeSelector(Field selector) {
         Field terms = selector.get("nodeSelectorTerms");
-        if (terms.array().isEmpty()) {
-            terms.required("must have at least one node selector term");
-        }
+        terms.requireItems("must have at least one node selector term");
         terms.items().forEach(term -> nodeTerm(term, true));
     }
 
@@ -45,9 +43,7 @@ public final class PlacementRules {
             if (constraint.get("maxSkew").number() <= 0) {
                 constraint.get("maxSkew").invalid(POSITIVE);
             }
-            if (constraint.get("topologyKey").is("")) {
-                constraint.get("topologyKey").required("can not be empty");
-            }
+            constraint.get("topologyKey").requireText("can not be empty");
             Field action = constraint.get("whenUnsatisfiable");
             action.oneOf("DoNotSchedule", "ScheduleAnyway");
             if (all.stream().skip(i + 1L).anyMatch(later -> pairOf(later).equals(pairOf(constraint)))) {
@@ -57,9 +53,7 @@ public final class PlacementRules {
                         .duplicate();
             }
             constraint.get("minDomains").ifSet(domains -> {
-                if (domains.number() <= 0) {
-                    domains.invalid(POSITIVE);
-                }
+                domains.positive(POSITIVE);
                 if (!action.is("DoNotSchedule")) {
                     domains.invalid("can only use minDomains if whenUnsatisfiable=DoNotSchedule, not " + action.text());
                 }
@@ -163,9 +157,7 @@ public final class PlacementRules {
                 .forEach(name -> term.get("namespace").holding(name).matches(Format.DNS_LABEL));
         labelKeys(term, "matchLabelKeys");
         labelKeys(term, "mismatchLabelKeys");
-        if (term.get("topologyKey").is("")) {
-            term.get("topologyKey").required("can not be empty");
-        }
+        term.get("topologyKey").requireText("can not be empty");
         term.get("topologyKey").matches(Format.QUALIFIED_NAME);
     }
 

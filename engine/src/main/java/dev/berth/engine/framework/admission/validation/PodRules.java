@@ -37,7 +37,7 @@ public final class PodRules {
         spec(template.get("spec"), false);
         template.get("spec")
                 .get("ephemeralContainers")
-                .ifSet(field -> field.forbidden("ephemeral containers not allowed in pod template"));
+                .forbiddenIfSet("ephemeral containers not allowed in pod template");
     }
 
     private static void spec(Field spec, boolean isPod) {

@@ -48,9 +48,7 @@ public final class PodUpdateRules {
                     .with("nodeAffinity", old.object("affinity").get("nodeAffinity"));
             rest = rest.with("affinity", affinity.isEmpty() && !old.has("affinity") ? null : affinity);
         }
-        for (String field : mutable) {
-            rest = rest.with(field, old.get(field));
-        }
+        rest = rest.withoutAll(mutable).withAll(old.only(mutable));
         if (!rest.equals(old)) {
             spec.forbidden(FROZEN + GoText.diff(old, rest, "PodSpec"));
             spec.discreetly("pod updates may not change most fields", old, rest);

@@ -125,11 +125,8 @@ public final class PodVolumeRules {
         }
         if (types.get(0).equals("ephemeral")) {
             Field template = source.get("volumeClaimTemplate");
-            if (template.isSet()) {
-                ClaimRules.check(template.get("spec"));
-            } else {
-                template.required("");
-            }
+            template.requireSet("");
+            template.ifSet(stated -> ClaimRules.check(stated.get("spec")));
         }
         types.stream().skip(1).forEach(extra -> volume.get(extra).forbidden("may not specify more than 1 volume type"));
     }

@@ -87,12 +87,7 @@ final class SecurityContextRules {
     }
 
     private static void seccomp(Field profile) {
-        Field type = profile.get("type");
-        if (type.is("")) {
-            type.required("type is required when seccompProfile is set");
-        } else {
-            type.oneOf("Localhost", "RuntimeDefault", "Unconfined");
-        }
+        Field type = profileType(profile, "seccompProfile");
         if (type.is("Localhost") && !profile.has("localhostProfile")) {
             profile.get("localhostProfile").required("must be set when seccomp type is Localhost");
         } else if (!type.is("Localhost") && profile.has("localhostProfile")) {
@@ -101,6 +96,16 @@ final class SecurityContextRules {
                             GoText.of(profile.value(), "SeccompProfile"),
                             "can only be set when seccomp type is Localhost");
         }
+    }
+
+    private static Field profileType(Field profile, String name) {
+        Field type = profile.get("type");
+        if (type.is("")) {
+            type.required("type is required when " + name + " is set");
+        } else {
+            type.oneOf("Localhost", "RuntimeDefault", "Unconfined");
+        }
+        return type;
     }
 
     /** A pod that names its operating system may not have the other's settings. */
@@ -152,12 +157,7 @@ final class SecurityContextRules {
     }
 
     private static void appArmor(Field profile) {
-        Field type = profile.get("type");
-        if (type.is("")) {
-            type.required("type is required when appArmorProfile is set");
-        } else {
-            type.oneOf("Localhost", "RuntimeDefault", "Unconfined");
-        }
+        Field type = profileType(profile, "appArmorProfile");
         if (type.is("Localhost")) {
             profile.get("localhostProfile").requireText("must be set when AppArmor type is Localhost");
         } else {

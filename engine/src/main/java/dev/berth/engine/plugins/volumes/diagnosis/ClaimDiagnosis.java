@@ -71,10 +71,7 @@ public final class ClaimDiagnosis {
                         inquiry.cluster(),
                         Admission.review(inquiry.cluster(), smallest).object())
                 .shortfalls(1)) {
-            found.restated(
-                            found.code(),
-                            found.status(),
-                            found.headline() + ", and " + full.name() + " has no room for it")
+            found.why(found.headline() + ", and " + full.name() + " has no room for it")
                     .because(
                             full.limit().key(),
                             "spec.hard",
@@ -251,9 +248,7 @@ public final class ClaimDiagnosis {
         }
         if (supply.isBlocked()) {
             return supply.restated(
-                            supply.code(),
-                            Status.RISK,
-                            "no pod uses it yet, and it would not bind then either: " + supply.headline())
+                            Status.RISK, "no pod uses it yet, and it would not bind then either: " + supply.headline())
                     .because(mode);
         }
         String who = consumers.isEmpty()
@@ -272,9 +267,7 @@ public final class ClaimDiagnosis {
     private Explanation promisedToLostNode() {
         Explanation found = VolumeExplanation.chosenNode(cluster, claim);
         return found.restated(
-                        found.code(),
-                        Status.BLOCKED,
-                        "it is promised to node " + claim.selectedNode() + ", which no longer exists")
+                        Status.BLOCKED, "it is promised to node " + claim.selectedNode() + ", which no longer exists")
                 .rootedIn(claim.key());
     }
 

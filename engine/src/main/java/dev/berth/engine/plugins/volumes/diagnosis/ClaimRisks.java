@@ -38,7 +38,7 @@ public final class ClaimRisks implements SubjectExaminer {
                         ? " is Lost, so no new pod can use it"
                         : " has been deleted, and goes as soon as its pods do";
                 ledger.addRisk(
-                        trouble.restated(trouble.code(), Status.RISK, "its claim " + name + fate)
+                        trouble.restated(Status.RISK, "its claim " + name + fate)
                                 .beneath(source.mounts(name)),
                         claim.deletionDeadline());
             } else if (cluster.get(Kinds.VOLUME.key("", claim.volumeName())) instanceof PersistentVolume volume

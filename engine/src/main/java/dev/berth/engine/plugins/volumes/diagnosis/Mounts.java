@@ -2,7 +2,6 @@ package dev.berth.engine.plugins.volumes.diagnosis;
 
 import dev.berth.engine.core.model.ClaimReference;
 import dev.berth.engine.core.model.Event;
-import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.PersistentVolume;
@@ -63,10 +62,7 @@ public final class Mounts {
                 .reduce((earlier, later) -> later)
                 .orElse(event);
         Explanation found = derived != null ? derived : reported(telling);
-        return found.observed(
-                pod.key(),
-                "",
-                telling.reason() + " " + inquiry.ago(telling.lastSeen()) + ": " + Words.quote(telling.message()));
+        return found.observed(pod.key(), "", telling.reason() + " " + inquiry.cite(telling));
     }
 
     private Explanation reported(Event event) {
@@ -142,16 +138,16 @@ public final class Mounts {
                 && ProvisionerHealth.of(inquiry.facts(), disk.driver()).isRegisteredOn(pod.nodeName()) == Answer.NO) {
             return NodePlugin.missing(ProvisionerHealth.of(inquiry.facts(), disk.driver()), pod.nodeName());
         }
-        for (Key key : cluster.keys(Index.ATTACHMENTS_BY_VOLUME, volume.name())) {
-            if (cluster.get(key) instanceof VolumeAttachment attachment
-                    && attachment.nodeName().equals(pod.nodeName())
+        for (VolumeAttachment attachment :
+                cluster.find(Kinds.VOLUME_ATTACHMENT, Index.ATTACHMENTS_BY_VOLUME, volume.name())) {
+            if (attachment.nodeName().equals(pod.nodeName())
                     && !attachment.isAttached()
                     && !attachment.attachError().isEmpty()) {
                 return Explanation.blocked(
                                 Code.VOLUME_MOUNT_FAILED,
                                 "its volume " + volume.name() + " cannot be attached to " + pod.nodeName() + ": "
                                         + Words.quote(attachment.attachError()))
-                        .observed(key, "status.attachError", Words.quote(attachment.attachError()))
+                        .observed(attachment.key(), "status.attachError", Words.quote(attachment.attachError()))
                         .advise("Remove the cause that " + attachment.driver() + " names; it keeps trying by itself.");
             }
         }

@@ -63,11 +63,8 @@ public final class PodClaims implements PendingPodExaminer {
             return null;
         }
         boolean wasBound = trouble.code() == Code.CLAIM_TERMINATING || trouble.code() == Code.CLAIM_LOST;
-        return trouble.restated(
-                trouble.code(),
-                trouble.status(),
-                "its claim " + key.name() + (wasBound ? " cannot be used, because " : " has no volume, because ")
-                        + trouble.headline());
+        return trouble.why("its claim " + key.name()
+                + (wasBound ? " cannot be used, because " : " has no volume, because ") + trouble.headline());
     }
 
     private static Explanation notYetMade(Inquiry inquiry, PodSource source, PodVolume volume) {

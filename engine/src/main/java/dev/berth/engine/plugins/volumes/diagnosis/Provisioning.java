@@ -4,6 +4,7 @@ import dev.berth.engine.core.model.Event;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.NodeSelector;
 import dev.berth.engine.core.model.PersistentVolumeClaim;
 import dev.berth.engine.core.model.StorageClass;
@@ -54,10 +55,7 @@ final class Provisioning {
         Event error = error();
         Explanation found = fault(error);
         if (error != null) {
-            found.observed(
-                    claim.key(),
-                    "",
-                    health.name() + " reported " + inquiry.ago(error.lastSeen()) + ": " + Words.quote(error.message()));
+            found.observed(claim.key(), "", health.name() + " reported " + inquiry.cite(error));
         }
         String servedBy = health.name().equals(storageClass.provisioner())
                 ? ""
@@ -125,11 +123,8 @@ final class Provisioning {
                 .toList();
         // A listed driver is spelt right, however like another its name is.
         List<String> listed = Drivers.of(cluster).names();
-        String spelling = listed.contains(health.name())
-                ? null
-                : NearMiss.among(
-                        health.name(),
-                        Stream.concat(installed.stream(), listed.stream()).toList());
+        String spelling =
+                listed.contains(health.name()) ? null : NearMiss.among(health.name(), Lists.concat(installed, listed));
         Explanation found = Explanation.blocked(
                         Code.PROVISIONER_ABSENT,
                         "class " + storageClass.name() + " needs the provisioner " + health.name()
@@ -208,10 +203,8 @@ final class Provisioning {
         if (storageClass.waitsForConsumer() && claim.selectedNode().isEmpty()) {
             return Explanation.waiting(Code.BINDING_PENDING, waits);
         }
-        String doubtful = claim.accessModes().stream()
-                .filter(mode -> health.gives(mode, claim.volumeMode()) == Answer.UNKNOWN)
-                .findFirst()
-                .orElse(null);
+        String doubtful =
+                Lists.find(claim.accessModes(), mode -> health.gives(mode, claim.volumeMode()) == Answer.UNKNOWN);
         if (health.state() == ProvisionerHealth.State.UNKNOWN || doubtful != null) {
             return Explanation.unknown(
                             Code.NOT_MODELLED,

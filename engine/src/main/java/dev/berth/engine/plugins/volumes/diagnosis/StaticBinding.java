@@ -4,6 +4,7 @@ import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.ClaimReference;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.PersistentVolume;
 import dev.berth.engine.core.model.PersistentVolumeClaim;
 import dev.berth.engine.core.model.Resources;
@@ -22,7 +23,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -107,10 +107,9 @@ final class StaticBinding {
      */
     Explanation orNoVolumeFits(Explanation classProblem, boolean anotherClassWorks) {
         List<PersistentVolume> nearest = nearest();
-        PersistentVolume held = nearest.stream()
-                .filter(volume -> matcher.mismatches(volume).stream().allMatch(VolumeMismatch.Taken.class::isInstance))
-                .findFirst()
-                .orElse(null);
+        PersistentVolume held = Lists.find(
+                nearest,
+                volume -> matcher.mismatches(volume).stream().allMatch(VolumeMismatch.Taken.class::isInstance));
         boolean meantForIt = !claim.selector().selectsEverything()
                 || (held != null && !anotherClassWorks)
                 || nearest.stream().anyMatch(volume -> {
@@ -135,15 +134,9 @@ final class StaticBinding {
         if (almost.isEmpty()) {
             return classProblem;
         }
-        return describe(
-                classProblem
-                        .restated(
-                                classProblem.code(),
-                                classProblem.status(),
-                                classProblem.headline() + "; volume "
-                                        + almost.get(0).name() + " " + faults(almost.get(0)))
-                        .sharing(""),
-                almost);
+        PersistentVolume first = almost.get(0);
+        classProblem.why(classProblem.headline() + "; volume " + first.name() + " " + faults(first));
+        return describe(classProblem.sharing(""), almost);
     }
 
     /** Those of its class, and those that only their class keeps from fitting. */
@@ -158,9 +151,8 @@ final class StaticBinding {
                                         || matcher.mismatches(volume).size() == 1)
                                 .sorted(nearestFirst)
                                 .toList());
-        Stream<PersistentVolume> reserved = cluster.keys(Index.VOLUMES_BY_CLAIM, claim.key()).stream()
-                .map(key -> Kinds.VOLUME.cast(Objects.requireNonNull(cluster.get(key))));
-        return Stream.concat(reserved, shared.stream().limit(2 * MOST_VOLUMES))
+        List<PersistentVolume> reserved = cluster.find(Kinds.VOLUME, Index.VOLUMES_BY_CLAIM, claim.key());
+        return Stream.concat(reserved.stream(), shared.stream().limit(2 * MOST_VOLUMES))
                 .distinct()
                 .sorted(nearestFirst)
                 .toList();

@@ -2,10 +2,10 @@ package dev.berth.engine.plugins.volumes.diagnosis;
 
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.NodeSelector;
 import dev.berth.engine.core.model.PersistentVolume;
 import dev.berth.engine.core.model.PersistentVolumeClaim;
-import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Quantity;
 import dev.berth.engine.core.model.Requirement;
 import dev.berth.engine.core.model.StorageClass;
@@ -56,10 +56,7 @@ public final class VolumeExplanation {
                 .map(PersistentVolumeClaim.class::cast)
                 .limit(MOST_VOLUMES)
                 .toList();
-        PersistentVolumeClaim nowhere = pinned.stream()
-                .filter(claim -> reach(claim).isEmpty())
-                .findFirst()
-                .orElse(null);
+        PersistentVolumeClaim nowhere = Lists.find(pinned, claim -> reach(claim).isEmpty());
         List<String> reachAll = funnel.passing(Constraint.Nature.DATA);
         Explanation explanation;
         if (nowhere != null) {
@@ -185,10 +182,9 @@ public final class VolumeExplanation {
 
     private String topology(NodeSelector selector) {
         List<String> meeting = cluster.nodes().names(cluster.nodes().matching(selector));
-        Requirement unmet = NodeLabels.requirements(selector).stream()
-                .filter(each -> cluster.nodes().meeting(each).isEmpty())
-                .findFirst()
-                .orElse(null);
+        Requirement unmet = Lists.find(
+                NodeLabels.requirements(selector),
+                each -> cluster.nodes().meeting(each).isEmpty());
         String none = unmet == null ? "which no node meets" : NodeLabels.whoHas(cluster, unmet);
         return Words.shortened(selector.toString(), 200) + ", "
                 + (meeting.isEmpty() ? none : "which means " + Words.some(meeting));
@@ -287,9 +283,7 @@ public final class VolumeExplanation {
                     .advise("Give each pod its own disk, or mount it read-only in both.");
         }
         VolumeReason.ClaimInUse use = claims.get(0);
-        String holder = cluster.get(use.holder()) instanceof Pod pod
-                ? Owners.describe(cluster, pod)
-                : Words.named(use.holder());
+        String holder = Owners.describe(cluster, use.holder());
         Explanation explanation = Explanation.blocked(
                         Code.VOLUME_IN_USE,
                         "its claim " + use.claim().name() + " is ReadWriteOncePod, and " + holder + " has it")

@@ -1,7 +1,6 @@
 package dev.berth.engine.plugins.volumes.remedy;
 
 import dev.berth.engine.core.model.ClaimReference;
-import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.PersistentVolume;
 import dev.berth.engine.core.model.PersistentVolumeClaim;
 import dev.berth.engine.core.model.Pod;
@@ -27,10 +26,8 @@ public final class DataSafeguard implements Safeguard {
 
     @Override
     public @Nullable String brokenBy(Pod was, Pod now, Cluster before) {
-        boolean dropsData = was.claimNames().stream()
-                .anyMatch(name -> !now.claimNames().contains(name)
-                        && before.get(Kinds.CLAIM.key(was.namespace(), name)) instanceof PersistentVolumeClaim claim
-                        && claim.isBound());
+        boolean dropsData = before.claimsOf(was).stream()
+                .anyMatch(claim -> claim.isBound() && !now.claimNames().contains(claim.name()));
         return dropsData ? "parts a pod from its data" : null;
     }
 

@@ -10,6 +10,7 @@ import dev.berth.engine.core.model.Resources;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.Index;
 import dev.berth.engine.framework.finding.Edit;
+import dev.berth.engine.framework.finding.Place;
 import dev.berth.engine.framework.remedy.Commands;
 import dev.berth.engine.framework.remedy.Cost;
 import dev.berth.engine.framework.remedy.Move;
@@ -18,7 +19,6 @@ import dev.berth.engine.framework.remedy.Template;
 import dev.berth.engine.plugins.volumes.ProvisionerHealth;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** For a pod that mounts a claim that does not exist. */
 final class MissingClaimMoves {
@@ -28,8 +28,8 @@ final class MissingClaimMoves {
 
     static List<Move> of(Situation situation, Template template, Key missing) {
         Cluster cluster = situation.cluster();
-        for (Key key : cluster.keys(Index.VOLUMES_BY_CLAIM, missing)) {
-            if (cluster.get(key) instanceof PersistentVolume volume && !volume.isTerminating()) {
+        for (PersistentVolume volume : cluster.find(Kinds.VOLUME, Index.VOLUMES_BY_CLAIM, missing)) {
+            if (!volume.isTerminating()) {
                 return List.of(revived(missing, volume));
             }
         }
@@ -67,17 +67,14 @@ final class MissingClaimMoves {
 
     private static List<Move> renamed(Template template, Key missing, String meant) {
         List<PodVolume> volumes = template.spec().volumes();
-        List<Edit> edits = IntStream.range(0, volumes.size())
-                .filter(i -> volumes.get(i)
-                        .json()
-                        .object("persistentVolumeClaim")
-                        .string("claimName")
-                        .equals(missing.name()))
-                .mapToObj(i -> template.put(
-                        Template.item(template.at("volumes"), i, volumes.get(i).json(), "name")
-                                .field("persistentVolumeClaim", "claimName"),
-                        meant))
-                .toList();
+        List<Edit> edits = new ArrayList<>();
+        for (int i = 0; i < volumes.size(); i++) {
+            JsonObject volume = volumes.get(i).json();
+            if (volume.object("persistentVolumeClaim").string("claimName").equals(missing.name())) {
+                Place entry = Template.item(template.at("volumes"), i, volume, "name");
+                edits.add(template.put(entry.field("persistentVolumeClaim", "claimName"), meant));
+            }
+        }
         return List.of(Move.of(Cost.CORRECTION, "correct the claimName " + missing.name() + " to " + meant, edits)
                 .ifAgreedBy(Kinds.CLAIM.key(missing.namespace(), meant), "the pods get its data"));
     }

@@ -77,9 +77,8 @@ public final class VolumeNudger implements Nudger {
 
     private static Stream<Key> awaitedClaims(Cluster cluster, Key subject) {
         return Health.waiting(cluster, subject).stream()
-                .flatMap(pod -> pod.claimNames().stream())
-                .distinct()
-                .map(name -> Kinds.CLAIM.key(subject.namespace(), name));
+                .flatMap(pod -> pod.claimKeys().stream())
+                .distinct();
     }
 
     private static boolean isBoundByScheduler(Cluster cluster, PersistentVolumeClaim claim) {

@@ -41,7 +41,7 @@ public record ClaimUse(Key key, @Nullable PersistentVolumeClaim claim, boolean i
 
     private static ClaimUse of(
             Cluster cluster, Pod pod, PodVolume volume, Key key, List<PersistentVolumeClaim> newClaims) {
-        if (volume.isEphemeral() && !exists(cluster, pod)) {
+        if (volume.isEphemeral() && !cluster.holds(pod)) {
             KubeObject admitted =
                     Admission.review(cluster, volume.claimFor(pod)).object();
             return new ClaimUse(key, Kinds.CLAIM.cast(admitted), true, true);
@@ -55,10 +55,5 @@ public record ClaimUse(Key key, @Nullable PersistentVolumeClaim claim, boolean i
             }
         }
         return new ClaimUse(key, null, volume.isEphemeral(), false);
-    }
-
-    private static boolean exists(Cluster cluster, Pod pod) {
-        KubeObject stored = cluster.get(pod.key());
-        return stored != null && stored.uid().equals(pod.uid());
     }
 }

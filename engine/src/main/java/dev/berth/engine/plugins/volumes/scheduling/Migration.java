@@ -3,6 +3,7 @@ package dev.berth.engine.plugins.volumes.scheduling;
 import dev.berth.engine.core.model.CsiNode;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.Labels;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.NodeSelector;
 import dev.berth.engine.core.model.PersistentVolume;
 import dev.berth.engine.core.model.Requirement;
@@ -14,7 +15,6 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** A built-in volume type is treated as its CSI driver's only on nodes whose kubelet says that it hands the type over. */
 final class Migration {
@@ -69,8 +69,7 @@ final class Migration {
             if (volume.labels().has(key)) {
                 Requirement zones = new Requirement(zoneKey, Requirement.Operator.IN, VolumeZone.valuesOf(volume, key));
                 return terms.stream()
-                        .map(term -> Stream.concat(renamed(term, key, zoneKey).stream(), Stream.of(zones))
-                                .toList())
+                        .map(term -> Lists.plus(renamed(term, key, zoneKey), zones))
                         .toList();
             }
         }

@@ -5,12 +5,12 @@ import dev.berth.engine.core.model.Affinity;
 import dev.berth.engine.core.model.DaemonSet;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.NodeSelector;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.PodSpec;
 import dev.berth.engine.core.model.PodTemplate;
-import dev.berth.engine.core.model.Requirement;
 import dev.berth.engine.core.model.StatefulSet;
 import dev.berth.engine.core.model.Taint;
 import dev.berth.engine.core.state.Cluster;
@@ -37,7 +37,6 @@ public final class DaemonPods {
         }
     }
 
-    private static final String GENERATION_ANNOTATION = "deprecated.daemonset.template.generation";
     private static final String GENERATION_LABEL = "pod-template-generation";
     private static final List<Taint> ALWAYS_TOLERATED = List.of(
             new Taint(Taint.NOT_READY, "", Taint.NO_EXECUTE),
@@ -55,7 +54,7 @@ public final class DaemonPods {
     private final Pod pod;
 
     public DaemonPods(Cluster cluster, DaemonSet set) {
-        this.generation = set.annotations().getOrEmpty(GENERATION_ANNOTATION);
+        this.generation = set.annotations().getOrEmpty(DaemonSet.TEMPLATE_GENERATION);
         this.hash = hash(cluster, set, generation);
         PodTemplate template = Templates.labelled(
                 set.template(),
@@ -71,8 +70,7 @@ public final class DaemonPods {
 
     /** Pinned to the node by an affinity, which replaces the template's required one. */
     public Pod on(String nodeName) {
-        JsonObject name = Requirement.equalTo(NodeSelector.NAME_FIELD, nodeName).toJson();
-        JsonObject required = JsonObject.of("nodeSelectorTerms", List.of(JsonObject.of("matchFields", List.of(name))));
+        JsonObject required = NodeSelector.only(nodeName);
         return Kinds.POD.view(pod.json()
                 .editIn("spec", "affinity", affinity -> affinity.withIn("nodeAffinity", Affinity.REQUIRED, required)));
     }
@@ -121,12 +119,11 @@ public final class DaemonPods {
         if (stored != null) {
             return Revisions.labelOf(stored);
         }
-        for (Pod made : cluster.controlledBy(set, Kinds.POD)) {
-            if (isOfGeneration(made, generation) && !Revisions.labelOf(made).isEmpty()) {
-                return Revisions.labelOf(made);
-            }
-        }
-        return Revisions.freshHash(set);
+        Pod current = Lists.find(
+                cluster.controlledBy(set, Kinds.POD),
+                made -> isOfGeneration(made, generation)
+                        && !Revisions.labelOf(made).isEmpty());
+        return current == null ? Revisions.freshHash(set) : Revisions.labelOf(current);
     }
 
     private static boolean isOfGeneration(Pod made, String generation) {

@@ -39,11 +39,7 @@ public final class DaemonSetController extends WorkloadController<DaemonSet> {
             super.observe(change, queue);
         } else if (change.after() instanceof Node node
                 && (change.alters(Kinds.NODE, Node::labels) || change.alters(Kinds.NODE, Node::taints))) {
-            for (DaemonSet set : queue.cluster().list(Kinds.DAEMON_SET)) {
-                if (callsForAction(node, set, queue.cluster())) {
-                    queue.enqueue(set.key());
-                }
-            }
+            queue.enqueueAll(queue.cluster().list(Kinds.DAEMON_SET), set -> callsForAction(node, set, queue.cluster()));
         }
     }
 

@@ -45,7 +45,7 @@ public final class DaemonSetPlan {
         this.now = cluster.now();
         this.pods = new DaemonPods(cluster, set);
         assign(cluster);
-        JsonObject rolling = set.specJson().at("updateStrategy", "rollingUpdate");
+        JsonObject rolling = set.rollingUpdate();
         int desired = desired();
         this.maxSurge = set.updatesOnDelete()
                 ? 0
@@ -73,11 +73,11 @@ public final class DaemonSetPlan {
         return Collections.unmodifiableList(slots);
     }
 
-    /** Whether an old pod stays until the new one on its node is ready. */
     public int maxSurge() {
         return maxSurge;
     }
 
+    /** Whether an old pod stays until the new one on its node is ready. */
     public boolean surges() {
         return maxSurge > 0;
     }
@@ -182,9 +182,7 @@ public final class DaemonSetPlan {
     }
 
     private static List<Pod> live(Slot slot) {
-        List<Pod> live = new ArrayList<>(slot.pods());
-        live.removeIf(Pod::isTerminating);
-        return live;
+        return slot.pods().stream().filter(pod -> !pod.isTerminating()).toList();
     }
 
     private boolean isAvailable(Pod pod) {

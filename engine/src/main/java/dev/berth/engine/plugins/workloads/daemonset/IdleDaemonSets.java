@@ -42,11 +42,7 @@ public final class IdleDaemonSets implements SubjectExaminer {
             return;
         }
         DaemonPods pods = new DaemonPods(cluster, set);
-        PodSource source = new PodSource(
-                pods.forAnyNode(),
-                set.key(),
-                set.templateField() + ".spec",
-                set.template().spec());
+        PodSource source = PodSource.of(set, pods.forAnyNode());
         BitSet selected = cluster.nodes().selectedBy(source.spec());
         if (selected.intersects(cluster.nodes().toleratedBy(source.spec().tolerations()))) {
             return;

@@ -4,9 +4,9 @@ import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Deployment;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
-import dev.berth.engine.core.model.OwnerReference;
 import dev.berth.engine.core.model.PodTemplate;
 import dev.berth.engine.core.model.ReplicaSet;
+import dev.berth.engine.framework.admission.Names;
 import dev.berth.engine.framework.workload.Templates;
 import dev.berth.engine.plugins.workloads.Numerals;
 import java.util.List;
@@ -31,24 +31,17 @@ final class DeploymentRevisions {
         String hash = Templates.hash(deployment.template(), deployment.reported("collisionCount"));
         JsonObject hashLabel = JsonObject.of(Deployment.HASH_LABEL, hash);
         PodTemplate template = Templates.labelled(deployment.template(), hashLabel);
-        String stem =
-                deployment.name().substring(0, Math.min(deployment.name().length(), LONGEST_NAME - 1 - hash.length()));
+        String stem = Names.cut(deployment.name(), LONGEST_NAME - 1 - hash.length());
         JsonObject spec = JsonObject.of("replicas", replicas)
                 .with("minReadySeconds", deployment.minReadySeconds() == 0 ? null : deployment.minReadySeconds())
                 .with(
                         "selector",
                         deployment.specJson().object("selector").edit("matchLabels", old -> old.withAll(hashLabel)))
                 .with("template", template.json());
+        JsonObject notes = sizeNotes(rollout, asNewest(rollout, JsonObject.EMPTY));
+        JsonObject metadata = JsonObject.of("labels", template.labels().json(), "annotations", notes);
         return Kinds.REPLICA_SET.view(Kinds.REPLICA_SET
-                .skeleton(deployment.namespace(), stem + "-" + hash)
-                .edit(
-                        "metadata",
-                        meta -> meta.with("labels", template.labels().json())
-                                .with("annotations", sizeNotes(rollout, asNewest(rollout, JsonObject.EMPTY)))
-                                .with(
-                                        "ownerReferences",
-                                        List.of(OwnerReference.controlledBy(deployment)
-                                                .toJson())))
+                .controlledBy(deployment, stem + "-" + hash, metadata)
                 .with("spec", spec));
     }
 

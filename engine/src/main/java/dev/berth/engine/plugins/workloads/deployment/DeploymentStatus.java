@@ -185,9 +185,7 @@ final class DeploymentStatus {
         String type = condition.string("type");
         Condition changed = Objects.requireNonNull(Condition.in(Conditions.set(status, condition, now), type));
         JsonObject others = Conditions.remove(status, type);
-        return others.with(
-                "conditions",
-                others.array("conditions").plus(changed.json().with("lastUpdateTime", Times.format(now))));
+        return others.appending("conditions", changed.json().with("lastUpdateTime", Times.format(now)));
     }
 
     static boolean hasTimedOut(Deployment deployment) {

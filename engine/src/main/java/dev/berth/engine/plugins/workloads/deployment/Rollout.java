@@ -2,6 +2,7 @@ package dev.berth.engine.plugins.workloads.deployment;
 
 import dev.berth.engine.core.model.Deployment;
 import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.ReplicaSet;
 import dev.berth.engine.core.state.Cluster;
@@ -44,10 +45,7 @@ public final class Rollout {
         this.cluster = cluster;
         this.deployment = deployment;
         this.all = replicaSets(cluster, deployment);
-        this.current = all.stream()
-                .filter(set -> Templates.same(set.template(), deployment.template()))
-                .findFirst()
-                .orElse(null);
+        this.current = Lists.find(all, set -> Templates.same(set.template(), deployment.template()));
         this.old = all.stream().filter(set -> !set.equals(current)).toList();
     }
 

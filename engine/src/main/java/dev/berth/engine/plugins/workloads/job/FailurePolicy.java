@@ -5,9 +5,9 @@ import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Condition;
 import dev.berth.engine.core.model.ContainerStatus;
 import dev.berth.engine.core.model.Job;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Pod;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A Job's {@code podFailurePolicy}: what one failed pod means for it. */
@@ -37,9 +37,7 @@ final class FailurePolicy {
             }
         }
         JsonObject codes = rule.object("onExitCodes");
-        for (ContainerStatus container : Stream.concat(
-                        pod.containerStatuses().stream(), pod.initContainerStatuses().stream())
-                .toList()) {
+        for (ContainerStatus container : Lists.concat(pod.containerStatuses(), pod.initContainerStatuses())) {
             String name = container.name();
             ContainerStatus.Terminated end = container.terminated();
             int code = end == null ? 0 : end.exitCode();

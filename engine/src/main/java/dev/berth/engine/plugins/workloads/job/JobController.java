@@ -56,7 +56,7 @@ public final class JobController extends WorkloadController<Job> {
         KubeObject object = change.latest();
         if (object instanceof Job && change.isRemoval()) {
             queue.remember(STREAKS, queue.recall(STREAKS).minus(object.key()));
-            queue.cluster().controlledBy(object, Kinds.POD).forEach(pod -> queue.enqueue(pod.key()));
+            queue.enqueueAll(queue.cluster().controlledBy(object, Kinds.POD));
         } else if (object instanceof Pod pod && isAbandoned(queue.cluster(), pod)) {
             queue.enqueue(pod.key());
         }
@@ -149,22 +149,17 @@ public final class JobController extends WorkloadController<Job> {
     }
 
     private static void countEnded(Job job, JobPlan plan, Api api) {
+        String failed = job.countsFailuresPerIndex() ? plan.failedIndexes().toString() : null;
         api.editStatus(
                 job.key(),
-                status -> new Counters(status.with("uncountedTerminatedPods", JsonObject.EMPTY)
-                                .with(
-                                        "completedIndexes",
-                                        plan.completedIndexes().size() > 0
-                                                ? plan.completedIndexes().toString()
-                                                : null)
-                                .with(
-                                        "failedIndexes",
-                                        job.countsFailuresPerIndex()
-                                                ? plan.failedIndexes().toString()
-                                                : null))
+                status -> new Counters(status)
                         .unlessZero("succeeded", plan.succeeded())
                         .unlessZero("failed", plan.failed())
-                        .status());
+                        .status()
+                        .with("uncountedTerminatedPods", JsonObject.EMPTY)
+                        .withNonEmpty(
+                                "completedIndexes", plan.completedIndexes().toString())
+                        .with("failedIndexes", failed));
         stopTracking(plan.newlyEnded(), api);
         for (Pod pod : plan.newlyEnded()) {
             PMap<Key, Streak> streaks = api.recall(STREAKS);

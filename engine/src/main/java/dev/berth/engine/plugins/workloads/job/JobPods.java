@@ -6,6 +6,7 @@ import dev.berth.engine.core.model.Job;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.Pod;
+import dev.berth.engine.framework.admission.Names;
 import dev.berth.engine.framework.workload.TemplatePods;
 import dev.berth.engine.plugins.workloads.Numerals;
 
@@ -43,14 +44,12 @@ final class JobPods {
     static Pod pod(Job job, int index, int failures) {
         JsonObject pod = TemplatePods.from(job, job.template())
                 .json()
-                .edit(
-                        "metadata",
-                        meta -> meta.with("finalizers", meta.array("finalizers").plus(Json.of(TRACKING_FINALIZER))));
+                .edit("metadata", meta -> meta.appending("finalizers", Json.of(TRACKING_FINALIZER)));
         return Kinds.POD.view(isIndexed(job) ? indexed(job, pod, Integer.toString(index), failures) : pod);
     }
 
     private static JsonObject indexed(Job job, JsonObject pod, String index, int failures) {
-        String stem = job.name().substring(0, Math.min(job.name().length(), LONGEST_PREFIX - index.length() - 2));
+        String stem = Names.cut(job.name(), LONGEST_PREFIX - index.length() - 2);
         String failureCount = job.countsFailuresPerIndex() ? Integer.toString(failures) : null;
         return pod.edit(
                         "metadata",
@@ -72,10 +71,7 @@ final class JobPods {
             return container;
         }
         JsonObject field = JsonObject.of("apiVersion", "v1", "fieldPath", "metadata.labels['" + INDEX + "']");
-        return container.with(
-                "env",
-                container
-                        .array("env")
-                        .plus(JsonObject.of("name", INDEX_VARIABLE, "valueFrom", JsonObject.of("fieldRef", field))));
+        return container.appending(
+                "env", JsonObject.of("name", INDEX_VARIABLE, "valueFrom", JsonObject.of("fieldRef", field)));
     }
 }

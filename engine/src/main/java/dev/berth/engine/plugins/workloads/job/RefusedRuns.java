@@ -46,11 +46,7 @@ public final class RefusedRuns implements SubjectExaminer {
             return;
         }
         CronJobModel model = new CronJobModel(cluster, cronJob);
-        PodSource source = new PodSource(
-                model.sample(),
-                cronJob.key(),
-                cronJob.templateField() + ".spec",
-                cronJob.template().spec());
+        PodSource source = PodSource.of(cronJob, model.sample());
         // The API server has accepted this template, so a fault that only berth's validation sees is berth's.
         List<Explanation> refusals = Refusals.explain(inquiry, source, cronJob, model.nextRun(), 1).stream()
                 .filter(each -> each.code() != Code.POD_INVALID && each.code() != Code.NAMESPACE_UNAVAILABLE)

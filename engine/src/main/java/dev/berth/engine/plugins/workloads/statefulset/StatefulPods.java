@@ -6,6 +6,7 @@ import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.PersistentVolumeClaim;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.PodTemplate;
+import dev.berth.engine.core.model.PodVolume;
 import dev.berth.engine.core.model.StatefulSet;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.workload.TemplatePods;
@@ -71,21 +72,18 @@ public final class StatefulPods {
         Map<String, JsonObject> volumes = new LinkedHashMap<>();
         for (JsonObject claim : set.claimTemplates()) {
             String volume = claim.object("metadata").string("name");
-            volumes.put(
-                    volume,
-                    JsonObject.of("name", volume)
-                            .with("persistentVolumeClaim", JsonObject.of("claimName", claimName(set, claim, ordinal))));
+            volumes.put(volume, PodVolume.ofClaim(volume, claimName(set, claim, ordinal)));
         }
         template.spec().volumes().forEach(volume -> volumes.putIfAbsent(volume.name(), volume.json()));
-        String service = set.specJson().string("serviceName");
+
         return Kinds.POD.view(TemplatePods.from(set, template)
                 .json()
                 .withIn("metadata", "name", name)
                 .edit(
                         "spec",
                         spec -> spec.with("hostname", name)
-                                .withNonEmpty("subdomain", service)
-                                .with("volumes", volumes.isEmpty() ? null : volumes.values())));
+                                .withNonEmpty("subdomain", set.serviceName())
+                                .withNonEmpty("volumes", volumes.values())));
     }
 
     private static String claimName(StatefulSet set, JsonObject template, int ordinal) {

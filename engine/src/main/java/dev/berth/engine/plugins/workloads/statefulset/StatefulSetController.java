@@ -3,6 +3,7 @@ package dev.berth.engine.plugins.workloads.statefulset;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.PersistentVolumeClaim;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.StatefulSet;
@@ -23,7 +24,6 @@ import dev.berth.engine.plugins.workloads.WorkloadController;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Predicate;
 
 public final class StatefulSetController extends WorkloadController<StatefulSet> {
@@ -96,10 +96,7 @@ public final class StatefulSetController extends WorkloadController<StatefulSet>
 
     /** The ordinals of one batch are tried at once, so a refusal stops only later batches, and each gets its claims. */
     private static void createPods(StatefulSet set, List<Integer> ordinals, Api api) {
-        Map<Integer, List<Integer>> batches = new TreeMap<>();
-        ordinals.forEach(
-                ordinal -> batches.computeIfAbsent(batchOf(ordinal - set.firstOrdinal()), batch -> new ArrayList<>())
-                        .add(ordinal));
+        Map<Integer, List<Integer>> batches = Lists.groupBy(ordinals, ordinal -> batchOf(ordinal - set.firstOrdinal()));
         for (List<Integer> batch : batches.values()) {
             ApiException.tryEach(api.raced(batch), ordinal -> createPod(set, ordinal, api));
         }

@@ -85,10 +85,7 @@ final class StatefulSetDiagnosis implements WorkloadDiagnosis {
         if (!pod.hasNode()
                 && next != null
                 && Scheduler.fits(rest, (Pod) Admission.review(rest, next).object())) {
-            stuck.restated(
-                            stuck.code(),
-                            stuck.status(),
-                            pod.name() + " still has an earlier template, by which " + stuck.headline())
+            stuck.why(pod.name() + " still has an earlier template, by which " + stuck.headline())
                     .blaming(set.key(), set.templateField(), pod.key())
                     .adviseInstead("Delete " + remake);
         } else if (pod.hasNode() && (PodState.hasStarted(pod) || stuck.code() == Code.CONFIG_MISSING)) {

@@ -1,5 +1,6 @@
 package dev.berth.engine.plugins.workloads.statefulset;
 
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.StatefulSet;
 import dev.berth.engine.core.state.Cluster;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** What a StatefulSet's controller would do next. It costs by the pods that exist, however many replicas are asked for. */
 public final class StatefulSetPlan {
     /** One pod that the controller waits for, while there is more to do behind it. */
-    public record Hold(Pod pod, int ordinal, Held what) {}
+    public record Hold(Pod pod, Held what) {}
 
     public enum Held {
         /** Higher ordinals are not created. */
@@ -77,15 +78,15 @@ public final class StatefulSetPlan {
         }
         Pod holder = set.isOrdered() ? firstUnhealthy(wanted.values()) : null;
         if (holder != null && missing() > 0) {
-            return hold(holder, Held.CREATION);
+            return new Hold(holder, Held.CREATION);
         }
         if (set.isOrdered() && !surplus.isEmpty()) {
-            return hold(holder != null ? holder : surplus.lastEntry().getValue(), Held.SCALE_DOWN);
+            return new Hold(holder != null ? holder : surplus.lastEntry().getValue(), Held.SCALE_DOWN);
         }
         holder = holder != null ? holder : firstUnhealthy(updatable().values());
         holder = (holder == null && set.statesMaxUnavailable()) ? firstUnhealthy(wanted.values()) : holder;
         return holder != null && updatable().values().stream().anyMatch(this::isOutdated)
-                ? hold(holder, Held.UPDATE)
+                ? new Hold(holder, Held.UPDATE)
                 : null;
     }
 
@@ -95,9 +96,7 @@ public final class StatefulSetPlan {
     }
 
     List<Pod> pods() {
-        List<Pod> pods = new ArrayList<>(wanted.values());
-        pods.addAll(surplus.values());
-        return pods;
+        return Lists.concat(wanted.values(), surplus.values());
     }
 
     /** The pods that it would delete now: finished ones, then those beyond the count, then one outdated. */
@@ -186,14 +185,10 @@ public final class StatefulSetPlan {
     }
 
     private @Nullable Pod firstUnhealthy(Collection<Pod> pods) {
-        return pods.stream().filter(pod -> !isHealthy(pod)).findFirst().orElse(null);
+        return Lists.find(pods, pod -> !isHealthy(pod));
     }
 
     private boolean isHealthy(Pod pod) {
         return !pod.isTerminating() && pod.phase().equals("Running") && Ages.isAvailable(pod, set, cluster.now());
-    }
-
-    private Hold hold(Pod pod, Held what) {
-        return new Hold(pod, StatefulPods.ordinal(set, pod), what);
     }
 }

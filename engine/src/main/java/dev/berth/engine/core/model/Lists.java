@@ -1,0 +1,49 @@
+package dev.berth.engine.core.model;
+
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The operations on lists that the JDK lacks. */
+public final class Lists {
+    private Lists() {}
+
+    /** The first item that passes the test; null if none does. */
+    public static <T> @Nullable T find(Iterable<T> items, Predicate<? super T> test) {
+        return firstAnswer(items, item -> test.test(item) ? item : null);
+    }
+
+    /** Asks each item in turn, until one gives something other than null. */
+    public static <T, R> @Nullable R firstAnswer(Iterable<T> items, Function<? super T, @Nullable R> question) {
+        for (T item : items) {
+            R answer = question.apply(item);
+            if (answer != null) {
+                return answer;
+            }
+        }
+        return null;
+    }
+
+    public static <T> List<T> concat(Collection<? extends T> first, Collection<? extends T> second) {
+        return Stream.<T>concat(first.stream(), second.stream()).toList();
+    }
+
+    public static <T> List<T> plus(Collection<? extends T> items, T last) {
+        return concat(items, List.of(last));
+    }
+
+    public static <T> List<T> ofType(Collection<?> items, Class<T> type) {
+        return items.stream().filter(type::isInstance).map(type::cast).toList();
+    }
+
+    /** The groups stand in the order of their first items. */
+    public static <T, K> Map<K, List<T>> groupBy(Collection<T> items, Function<? super T, K> key) {
+        return items.stream().collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()));
+    }
+}
