@@ -163,6 +163,7 @@ import dev.berth.engine.plugins.webhooks.WebhookAssumptions;
 import dev.berth.engine.plugins.webhooks.WebhookCalls;
 import dev.berth.engine.plugins.webhooks.WebhookKinds;
 import dev.berth.engine.plugins.webhooks.WebhookRefusals;
+import dev.berth.engine.plugins.workloads.ReplicationControllers;
 import dev.berth.engine.plugins.workloads.WorkloadAssumptions;
 import dev.berth.engine.plugins.workloads.WorkloadKinds;
 import dev.berth.engine.plugins.workloads.daemonset.DaemonSetController;
@@ -378,6 +379,7 @@ public final class Standard {
                 new PodsOnNodes(),
                 new ClaimExaminer(),
                 new VolumeExaminer(),
+                new ReplicationControllers(),
                 new StorageHazards(),
                 new UnseenProvisioner(),
                 new ScaleUps(),

@@ -6,6 +6,7 @@ import dev.berth.engine.core.model.ContainerStatus;
 import dev.berth.engine.core.model.Event;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.framework.diagnosis.Inquiry;
+import dev.berth.engine.framework.diagnosis.PodState;
 import dev.berth.engine.framework.finding.Cause;
 import dev.berth.engine.framework.finding.Code;
 import dev.berth.engine.framework.finding.Explanation;
@@ -40,6 +41,18 @@ final class Delay {
         if (!starting.inquiry().isOlder(starting.since(), Inquiry.GRACE)
                 || (isRunning && (isFinite() || pod.condition("Ready") == null))) {
             return null;
+        }
+        Event unprepared =
+                PodState.hasStarted(pod) ? null : starting.inquiry().lastEvent(pod, "FailedPrepareDynamicResources");
+        if (unprepared != null) {
+            return new Explanation(
+                            Code.CONTAINER_CANNOT_START,
+                            starting.ofError(),
+                            "node " + pod.nodeName() + " cannot prepare the devices that it was given: "
+                                    + Words.quote(unprepared.message()))
+                    .because(starting.said(unprepared))
+                    .advise("Check the pod of the devices' driver on " + pod.nodeName()
+                            + ". The kubelet keeps trying by itself.");
         }
         for (Container container : pod.spec().allContainers()) {
             ContainerStatus status = pod.statusOf(container);

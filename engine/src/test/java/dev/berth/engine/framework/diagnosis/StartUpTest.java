@@ -403,4 +403,30 @@ class StartUpTest {
                 .later(LONG)
                 .shows("blocked refusal-observed web", "a.example.com most likely refuses");
     }
+
+    @Test
+    void devicesThatTheNodeCannotPrepareAreNamed() {
+        web("").starting("web")
+                .event(
+                        Kinds.POD,
+                        "web",
+                        "kubelet",
+                        "FailedPrepareDynamicResources",
+                        "plugin name gpu.example not found")
+                .later(LONG)
+                .shows("blocked container-cannot-start web", "cannot prepare the devices", "gpu.example");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 1", "2, 0"})
+    void aReplicationControllerIsJudgedByWhatItReports(int present, int findings) {
+        Scene scene = Scene.of(node("n1", 8, ""))
+                .with(manifest(
+                        Kinds.of("v1", "ReplicationController", true),
+                        "old",
+                        "spec: {replicas: 2}, status: {replicas: %d, conditions: [{type: ReplicaFailure, status: 'True', message: exceeded quota}]}"
+                                .formatted(present)));
+
+        assertThat(scene.findings()).hasSize(findings).allMatch("blocked refusal-observed old"::equals);
+    }
 }
