@@ -72,13 +72,15 @@ test("the real k9s runs them on its keys", { skip: !process.env.K9S && "set K9S 
   const sees = (pattern) => until(pattern, () => pattern.test(tmux("capture-pane", "-p")));
   tmux("new-session", "-d", "-x", "200", "-y", "50", process.env.K9S, "--splashless", "-n", "default", "-c", "deployments");
   t.after(() => tmux("kill-server"));
-  for (const [key, name] of [["Y", "berth-why"], ["X", "berth-fix"], ["W", "berth-where"]]) {
+  for (const [key, name] of [["Y", "berth-why"], ["Q", "berth-fix"], ["W", "berth-where"]]) {
     await sees(/Why stuck[^]*lost/);
     tmux("send-keys", key);
     await sees(shown[name]);
     tmux("send-keys", "q");
   }
   await sees(/Why stuck/);
+  tmux("send-keys", ":pods", "Enter");
+  await sees(/(?=[^]*Why stuck)(?=[^]*Proven fixes)(?=[^]*Where it fits)[^]*lost-.*Pending/);
   tmux("send-keys", ":nodes", "Enter");
   await sees(/Plan a drain[^]*Ready/);
   tmux("send-keys", "Y");

@@ -9,7 +9,7 @@ plugins:
     args: [KUBECONFIG=$KUBECONFIG, sh, -c, 'berth "$@" 2>&1 | less', sh,
            why, --context=$CONTEXT, --namespace=$NAMESPACE, $RESOURCE_NAME/$NAME]
   berth-fix:
-    shortCut: Shift-X
+    shortCut: Shift-Q
     description: Proven fixes
     scopes: [pods, deployments, statefulsets, daemonsets, replicasets, jobs, cronjobs, persistentvolumeclaims]
     command: env
