@@ -1,7 +1,17 @@
 package dev.berth.conformance.browser;
 
+import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Pod;
+import dev.berth.engine.testing.Sketch;
+import dev.berth.engine.core.model.Times;
+import dev.berth.engine.core.state.Coverage;
+import dev.berth.engine.analysis.WhatIf;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import static org.assertj.core.api.InstanceOfAssertFactories.LIST;
 import dev.berth.conformance.harness.Berth;
 import dev.berth.conformance.harness.Result;
 import dev.berth.conformance.harness.Scratch;
@@ -47,6 +57,15 @@ import org.openqa.selenium.logging.LogType;
 /** The HTML report in Chromium. Screenshots go to conformance/target/screenshots. */
 class ReportPageTest {
     private static final String MARKUP = "</pre></script><img src=x onerror=\"document.title='run'\"> & 'q'";
+    /** Opens every fold, and gives what reaches past the window's edge or holds more than its width. */
+    private static final String CUT_OFF = """
+            for (const fold of document.querySelectorAll("details")) fold.open = true;
+            for (const card of document.querySelectorAll("article")) card.style.contentVisibility = "visible";
+            return [...document.querySelectorAll("body *:not(svg *)")]
+              .filter((each) => each.getBoundingClientRect().right > document.documentElement.clientWidth
+                || each.scrollWidth > each.clientWidth + 1)
+              .map((each) => each.outerHTML.slice(0, 80));""";
+
     private static ChromeDriver browser;
 
     @BeforeAll
@@ -62,6 +81,8 @@ class ReportPageTest {
     /** The page's policy blocks any fetch and any foreign script, and Chromium logs each one that it blocks. */
     @AfterEach
     void nothingWasLogged() {
+        browser.executeCdpCommand("Emulation.clearDeviceMetricsOverride", Map.of());
+        browser.executeCdpCommand("Emulation.setScriptExecutionDisabled", Map.of("value", false));
         assertThat(browser.manage().logs().get(LogType.BROWSER).getAll()).isEmpty();
     }
 
@@ -144,11 +165,11 @@ class ReportPageTest {
                 "Emulation.setEmulatedMedia",
                 Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", "dark"))));
         openWhy("mission-five-causes-of-a-pending-claim");
-        assertThat(background()).isEqualTo("rgba(18, 21, 26, 1)");
+        assertThat(background("body")).isEqualTo("rgba(18, 21, 26, 1)");
         screenshot("dark");
 
         type(Keys.TAB, Keys.TAB, Keys.TAB, Keys.TAB, Keys.SPACE);
-        assertThat(background()).isEqualTo("rgba(245, 246, 248, 1)");
+        assertThat(background("body")).isEqualTo("rgba(245, 246, 248, 1)");
         browser.executeCdpCommand("Emulation.setEmulatedMedia", Map.of("features", List.of()));
     }
 
@@ -189,17 +210,169 @@ class ReportPageTest {
         assertThat(texts(".usage tbody th")).containsExactly("node-4999");
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {360, 700, 1200})
+    void cutsNothingOffAndNeverScrollsSideways(int width) throws IOException {
+        resize(width, 800);
+        for (String page : List.of(Pages.harmfulPlan(), Pages.audit(Pages.SHOP), Pages.why(Pages.SHOP))) {
+            open(page);
+            assertThat(browser.executeScript(CUT_OFF)).asInstanceOf(LIST).isEmpty();
+            assertThat(texts(".fail")).isNotEmpty().noneMatch(String::isEmpty);
+        }
+        screenshot("width-" + width);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"360, 640", "1280, 600"})
+    void answersAPlanOnTheFirstScreen(int width, int height) throws IOException {
+        resize(width, height);
+        open(Pages.harmfulPlan());
+
+        assertThat(texts(".glance p")).containsExactly(
+                "1 volume destroyed", "1 Service and 1 workload", "2 objects", "1 pod moved, 2 not replaced, 3 removed");
+        assertThat(texts(".glance li:first-child").get(0)).isEqualTo("Claim default/data-db-0, 1Gi");
+        assertThat(isOnScreen(".verdict") && isOnScreen(".glance")).isTrue();
+        screenshot("glance-" + width);
+    }
+
     @Test
-    void fitsAPhone() throws IOException {
+    void tellsDestroyedDataAndDoubtFromGoodNews() {
+        WhatIf harmless = new WhatIf.Scale(Pages.deploymentKey("api"), 2);
+        open(Pages.plan(Pages.SHOP, harmless));
+        assertThat(texts(".glance p")).containsExactly("Nothing", "Nothing", "Nothing", "1 pod placed");
+        String good = background(".headline");
+
+        open(Pages.harmfulPlan());
+        assertThat(background(".headline")).isEqualTo("rgba(179, 38, 30, 1)").isNotEqualTo(good);
+        assertThat(texts(".trouble")).contains("DESTROYED");
+
+        open(Pages.plan(Pages.SHOP.withCoverage(Coverage.COMPLETE.withUnknown(Kinds.SERVICE, Coverage.Gap.FORBIDDEN)), harmless));
+        assertThat(texts(".glance .unknown p")).contains("Unknown: services were not read");
+    }
+
+    @Test
+    void datesAPlanByItsInputAndCountsDeletedPendingPods() {
+        open(Pages.harmfulPlan());
+
+        assertThat(texts(".headline .note")).containsExactly("As of " + Times.format(Pages.SHOP.now()));
+        assertThat(texts("#workloads tbody tr")).anyMatch(row -> row.contains(Pages.LONG) && row.endsWith("2 Pending removed"));
+    }
+
+    @Test
+    void drawsReadyPodsOverTime() {
+        open(Pages.plan(Sketch.real(Sketch.node("a", 4, ""), Sketch.deployment("web", 2, ""), Sketch.node("b", 4, ""), Sketch.node("c", 4, "")), new WhatIf.Fail(List.of("a"))));
+
+        assertThat(texts(".charts td p")).containsExactly("2 before, 0 at the lowest, 2 of 2 after");
+        assertThat(texts(".times span")).containsExactlyInAnyOrder("+0s", "+5m");
+        assertThat(browser.executeScript("""
+                const area = document.querySelector(".chart .area");
+                return [50, 500, 950].map((x) => area.isPointInFill(new DOMPoint(x, 500)));"""))
+                .isEqualTo(List.of(true, false, true));
+    }
+
+    @Test
+    void drawsWorkloadsAgainstZonesAndNodes() {
+        open(Pages.audit(Pages.SHOP));
+
+        assertThat(texts(".exposure thead th")).containsExactly("Workload", "east", "west");
+        assertThat(texts(".exposure tbody tr"))
+                .contains("Deployment default/pinned ✗ stranded · 1 pod ✗ a")
+                .endsWith("Deployment default/api ! interrupted · 1 pod ! a");
+
+        open(Pages.audit(Sketch.real(Sketch.node("a", 4, "east"), Sketch.node("b", 4, "west"), Sketch.deployment("web", 2, ""))));
+        assertThat(texts(".exposure td")).containsExactly("✓ survives · 1 pod ✓ a", "✓ survives · 1 pod ✓ b");
+    }
+
+    @Test
+    void drawsNoGoodNewsOfAnAuditThatDidNotSeeAllPods() {
+        open(Pages.audit(Pages.SHOP.withCoverage(Coverage.COMPLETE.withNamespaces(List.of("default")))));
+
+        assertThat(texts(".exposure tbody tr")).contains("Deployment default/api ? unknown · 1 pod ? a");
+    }
+
+    @Test
+    void givesOneNodesFiguresAsItsOwn() {
+        Pod big = Sketch.manifest(Kinds.POD, "big", "spec: {containers: [{name: a, image: a, resources: {requests: {cpu: '99'}}}]}");
+        open(Pages.why(Pages.nodes(30).with(big)));
+
+        assertThat(texts(".grid tbody tr"))
+                .singleElement()
+                .asString()
+                .startsWith("node-2 29 more fail the same checks ✗ node-2 has only 64 cpu");
+    }
+
+    @Test
+    void putsAnExactNameFirstAndSaysWhenNothingMatches() {
+        open(Pages.why(Pages.nodes(300)));
+        type("/", "node-2");
+        assertThat(texts(".usage tbody th")).hasSize(12).startsWith("node-2");
+
+        type("x");
+        assertThat(texts("#shown")).containsExactly("Nothing matches “node-2x”.");
+        browser.findElement(By.id("clear")).sendKeys(Keys.ENTER);
+        assertThat(texts(".usage tbody th")).hasSize(12);
+        assertThat(browser.switchTo().activeElement().getDomAttribute("id")).isEqualTo("filter");
+
+        open(Cluster.empty(Standard.CONTROL_PLANE), finding("db-2", Status.BLOCKED), finding("db", Status.WAITING));
+        type("/", "db");
+        assertThat(texts("h3")).containsExactly("db is stuck", "db-2 is stuck");
+    }
+
+    @Test
+    void findsARowPastTheFirstForty() {
+        List<KubeObject> many = IntStream.range(10, 55).<KubeObject>mapToObj(i -> Sketch.deployment("app-" + i, 0, "")).toList();
+        open(Pages.plan(Pages.SHOP, new WhatIf.Apply("file", many)));
+        assertThat(texts("#workloads .more")).containsExactly("Show more (5 left)");
+
+        type("/", "app-54");
+        assertThat(texts("#workloads tbody th")).containsExactly("Deployment default/app-54");
+        assertThat(isOnScreen("#workloads")).isTrue();
+    }
+
+    @Test
+    void aLinkShowsAFindingThatTheFilterHid() {
+        open(Cluster.empty(Standard.CONTROL_PLANE), finding("api", Status.BLOCKED), finding("db", Status.BLOCKED));
+        // The second time, the address does not change.
+        for (int time = 0; time < 2; time++) {
+            type("/", "api");
+            assertThat(texts("h3")).containsExactly("api is stuck");
+            browser.executeScript("Object.assign(document.createElement('a'), {href: '#no-nodes/Pod/default/db'}).click()");
+            Wait.untilAsserted("the link", () -> assertThat(texts("article:focus h3")).containsExactly("db is stuck"));
+            assertThat(isOnScreen("article:focus h3")).isTrue();
+        }
+    }
+
+    @Test
+    void keepsFocusAfterTheLastShowMore() {
+        open(Pages.why(Pages.nodes(20)));
+        browser.findElement(By.className("more")).sendKeys(Keys.ENTER);
+
+        assertThat(texts(".more")).isEmpty();
+        assertThat(texts("tr:focus")).containsExactly(texts(".usage tbody tr").get(12));
+    }
+
+    @Test
+    void holdsEveryRowWithScriptsOff() {
+        browser.executeCdpCommand("Emulation.setScriptExecutionDisabled", Map.of("value", true));
+        open(Pages.why(Pages.nodes(20)));
+        assertThat(texts("#controls")).isEmpty();
+        assertThat(texts(".rest > summary")).containsExactly("Show the other 8");
+
+        browser.findElement(By.cssSelector(".rest > summary")).sendKeys(Keys.ENTER);
+        assertThat(texts(".usage tbody th")).hasSize(20).endsWith("node-2");
+    }
+
+    private static void resize(int width, int height) {
         browser.executeCdpCommand(
                 "Emulation.setDeviceMetricsOverride",
-                Map.of("width", 390, "height", 900, "deviceScaleFactor", 1, "mobile", false));
-        openWhy("mission-taint-and-pinned-volume");
-        screenshot("phone");
-        Object width = browser.executeScript("return document.documentElement.scrollWidth");
-        browser.executeCdpCommand("Emulation.clearDeviceMetricsOverride", Map.of());
+                Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
+    }
 
-        assertThat((Long) width).isLessThanOrEqualTo(390);
+    private static boolean isOnScreen(String selector) {
+        return Boolean.TRUE.equals(browser.executeScript(
+                "const box = document.querySelector(arguments[0]).getBoundingClientRect();"
+                        + " return box.height > 0 && box.top >= 0 && box.bottom <= innerHeight",
+                selector));
     }
 
     private static Finding finding(String name, Status status) {
@@ -251,8 +424,8 @@ class ReportPageTest {
                 .toList();
     }
 
-    private static String background() {
-        return browser.findElement(By.tagName("body")).getCssValue("background-color");
+    private static String background(String selector) {
+        return browser.findElement(By.cssSelector(selector)).getCssValue("background-color");
     }
 
     private static void screenshot(String name) throws IOException {
