@@ -6,6 +6,7 @@ import dev.berth.engine.analysis.QuotaNeed;
 import dev.berth.engine.analysis.QuotaSizing;
 import dev.berth.engine.analysis.SpareNodes;
 import dev.berth.engine.analysis.SpareSearch;
+import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
@@ -16,7 +17,9 @@ import dev.berth.engine.framework.finding.Locations;
 import dev.berth.engine.framework.finding.Report;
 import dev.berth.engine.framework.finding.Words;
 import dev.berth.engine.framework.workload.Owners;
+import dev.berth.report.CapacityHtml;
 import dev.berth.report.CapacityText;
+import dev.berth.report.DataOutput;
 import dev.berth.report.QuotaText;
 import dev.berth.report.SpareText;
 import dev.berth.sources.BadInputException;
@@ -45,6 +48,13 @@ import picocli.CommandLine.Option;
             "  berth capacity --quota -n shop"
         })
 final class CapacityCommand implements Subcommand {
+    enum Format {
+        TEXT,
+        JSON,
+        YAML,
+        HTML
+    }
+
     private static final int MOST_REPLICAS = 150_000;
 
     @Mixin
@@ -79,8 +89,11 @@ final class CapacityCommand implements Subcommand {
             description = "Find the smallest quota under which a namespace rolls out at its autoscalers' maximum.")
     private boolean quota;
 
-    @Mixin
-    private PlainOutput output = new PlainOutput();
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FORMAT",
+            description = "text (the default), json, yaml or html.")
+    private Format format = Format.TEXT;
 
     @Mixin
     private FailureOptions failures = new FailureOptions();
@@ -120,7 +133,11 @@ final class CapacityCommand implements Subcommand {
         console.clearProgress();
         Report report = noting(input, nodes.report()).judgedBy(rule);
         Supplier<String> text = () -> console.laidOut(terminal -> SpareText.print(terminal, nodes, report));
-        console.out().print(output.render(text, () -> SpareText.json(nodes, report, input.locations())));
+        print(
+                console,
+                text,
+                () -> SpareText.json(nodes, report, input.locations()),
+                () -> CapacityHtml.of(nodes, report, input.loaded().cluster()));
         return ExitCode.of(report);
     }
 
@@ -141,13 +158,29 @@ final class CapacityCommand implements Subcommand {
         Report report = noting(input, need.report()).judgedBy(rule);
         Supplier<String> text =
                 () -> console.laidOut(terminal -> QuotaText.print(terminal, need, report, input.locations()));
-        console.out().print(output.render(text, () -> QuotaText.json(need, report, input.locations())));
+        print(
+                console,
+                text,
+                () -> QuotaText.json(need, report, input.locations()),
+                () -> CapacityHtml.of(need, report, input.locations()));
         return ExitCode.of(report);
     }
 
+    private void print(Console console, Supplier<String> text, Supplier<JsonObject> data, Supplier<String> page) {
+        console.out()
+                .print(
+                        switch (format) {
+                            case TEXT -> text.get();
+                            case JSON -> DataOutput.json(data.get());
+                            case YAML -> DataOutput.yaml(data.get());
+                            case HTML -> page.get();
+                        });
+    }
+
     private static Report noting(ManifestInput input, Report report) {
-        return report.withNotes(
-                Stream.concat(input.notes().stream(), report.notes().stream()).toList());
+        return report.asOf(input.loaded().cluster().now())
+                .withNotes(Stream.concat(input.notes().stream(), report.notes().stream())
+                        .toList());
     }
 
     private int replicas(Console console) {
@@ -191,7 +224,11 @@ final class CapacityCommand implements Subcommand {
         Locations locations = input.locations();
         Supplier<String> text =
                 () -> console.laidOut(terminal -> CapacityText.print(terminal, capacities, report, locations));
-        console.out().print(output.render(text, () -> CapacityText.json(capacities, report, locations)));
+        print(
+                console,
+                text,
+                () -> CapacityText.json(capacities, report, locations),
+                () -> CapacityHtml.of(capacities, report, locations, loaded.cluster()));
         return ExitCode.of(report);
     }
 

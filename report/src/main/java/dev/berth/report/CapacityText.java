@@ -7,6 +7,7 @@ import dev.berth.engine.framework.finding.Locations;
 import dev.berth.engine.framework.finding.Report;
 import dev.berth.engine.framework.finding.Words;
 import dev.berth.report.Terminal.Style;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,33 +17,45 @@ public final class CapacityText {
 
     public static void print(Terminal terminal, List<Capacity> capacities, Report report, Locations locations) {
         for (Capacity capacity : capacities) {
-            terminal.blank().paragraph(0, Style.BOLD, summary(capacity));
-            if (!capacity.newNodes().isEmpty()) {
-                terminal.paragraph(
-                        0,
-                        Style.BOLD,
-                        "The present nodes hold " + (capacity.most() - capacity.onNewNodes()) + " in all; the other "
-                                + capacity.onNewNodes() + " take " + NewNodesText.total(capacity.newNodes()) + ".");
-                NewNodesText.section("Nodes that an autoscaler would add", capacity.newNodes())
-                        .print(terminal);
-            }
-            Capacity.MoreNodes growth = capacity.growth();
-            if (growth != null && capacity.fallsShort()) {
-                terminal.paragraph(0, Style.BOLD, summary(growth));
-            }
-            Finding further = growth == null ? null : growth.why();
-            Finding why = further != null ? further : capacity.why();
-            if (why != null && capacity.limit() != Capacity.Limit.UNKNOWN) {
-                int replicas = 1 + (growth != null && further != null ? growth.reached() : capacity.most());
+            terminal.blank();
+            sentences(capacity).forEach(sentence -> terminal.paragraph(0, Style.BOLD, sentence));
+            NewNodesText.section(NewNodesText.TITLE, capacity.newNodes()).print(terminal);
+            Finding why = limiting(capacity);
+            if (why != null) {
+                Capacity.MoreNodes growth = capacity.growth();
                 terminal.blank()
                         .paragraph(
                                 0,
-                                "With " + Words.count(replicas, "replica")
-                                        + (further == null ? ":" : ", on the added nodes too:"));
+                                growth != null && growth.why() != null
+                                        ? "With " + Words.count(growth.reached() + 1L, "replica")
+                                                + ", on the added nodes too:"
+                                        : "With " + Words.count(capacity.most() + 1L, "replica") + ":");
                 FindingText.print(terminal, why, locations, report.now());
             }
         }
         ReportText.remarks(terminal, report.assumptions(), report.notes());
+    }
+
+    static List<String> sentences(Capacity capacity) {
+        List<String> sentences = new ArrayList<>(List.of(summary(capacity)));
+        if (!capacity.newNodes().isEmpty()) {
+            sentences.add("The present nodes hold " + (capacity.most() - capacity.onNewNodes()) + " in all; the other "
+                    + capacity.onNewNodes() + " take " + NewNodesText.total(capacity.newNodes()) + ".");
+        }
+        Capacity.MoreNodes growth = capacity.growth();
+        if (growth != null && capacity.fallsShort()) {
+            sentences.add(summary(growth));
+        }
+        return sentences;
+    }
+
+    /** The finding for one replica more, with the nodes that the user would add. */
+    static @Nullable Finding limiting(Capacity capacity) {
+        if (capacity.limit() == Capacity.Limit.UNKNOWN) {
+            return null;
+        }
+        Capacity.MoreNodes growth = capacity.growth();
+        return growth != null && growth.why() != null ? growth.why() : capacity.why();
     }
 
     private static String summary(Capacity capacity) {

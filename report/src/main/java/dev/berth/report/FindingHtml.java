@@ -133,11 +133,15 @@ final class FindingHtml {
         fix.notes().forEach(note -> html.element("p.faint", note));
         String script = ShellText.script(fix.steps());
         if (!script.isEmpty()) {
-            html.open("div.command").open("pre", "tabindex", "0").lines(script).close();
-            html.element("button.copy", "Copy", "type", "button", "aria-live", "polite")
-                    .close();
+            copyable(html, script);
         }
         FixText.outsideScript(fix).forEach(instruction -> html.labelled("p", "By hand", instruction));
         html.close();
+    }
+
+    static void copyable(Html html, String text) {
+        html.open("div.command").open("pre", "tabindex", "0").lines(text).close();
+        html.element("button.copy", "Copy", "type", "button", "aria-live", "polite")
+                .close();
     }
 }

@@ -169,12 +169,18 @@ final class GlanceHtml {
                 parts.add((parts.isEmpty() ? Words.count(count, "pod") : count) + " " + verb);
             }
         });
-        List<Line> lines = plan.workloads().stream()
+        List<Line> lines = new ArrayList<>();
+        if (!plan.newNodes().isEmpty()) {
+            lines.add(new Line(
+                    NewNodesText.total(plan.newNodes()) + ": " + Words.some(plan.newNodes(), NewNodesText::brief),
+                    ReportHtml.id(NewNodesText.TITLE)));
+        }
+        plan.workloads().stream()
                 .filter(change -> change.placedCount() + change.departures().size() + change.removedInAll() > 0)
                 .sorted(Comparator.comparingInt(change -> -change.departures().size()))
                 .map(change -> new Line(
                         change.object().path() + ": " + PlanWording.pods(change), ReportHtml.id(PlanWording.WORKLOADS)))
-                .toList();
+                .forEach(lines::add);
         box(
                 parts.isEmpty() ? "plain" : "waiting",
                 "Moves",
@@ -190,11 +196,11 @@ final class GlanceHtml {
         return plan.report().withoutRepeats().findings().stream().filter(wanted).toList();
     }
 
-    /** Only what rests on no assumption gets the colour of good news. */
+    /** Only what is in no doubt gets the colour of good news. */
     private void none(String question, Kind<?> needed) {
         if (!plan.cluster().coverage().knows(needed)) {
             box("unknown", question, "Unknown: " + needed.plural() + " were not read", List.of());
-        } else if (plan.report().assumptions().isEmpty()) {
+        } else if (plan.report().assumptions().doubts().isEmpty()) {
             box("clear", question, "Nothing", List.of());
         } else {
             box("plain", question, "Nothing in what was read", List.of());

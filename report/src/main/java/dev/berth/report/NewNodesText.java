@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The nodes that an autoscaler would add, for a person or as JSON. */
 final class NewNodesText {
+    static final String TITLE = "Nodes that an autoscaler would add";
+
     private static final int PRICE_DIGITS = 4;
 
     private NewNodesText() {}

@@ -55,7 +55,7 @@ final class PlanWording {
                         workloads,
                         PlanWording::row,
                         change -> change.stuck() > 0),
-                NewNodesText.section("Nodes that an autoscaler would add", plan.newNodes()),
+                NewNodesText.section(NewNodesText.TITLE, plan.newNodes()),
                 Section.of("Claims", List.of("Name", "Volume"), plan.claims(), PlanWording::row),
                 Section.of(
                         DELETED_VOLUMES,

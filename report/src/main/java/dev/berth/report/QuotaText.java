@@ -15,25 +15,29 @@ public final class QuotaText {
     private QuotaText() {}
 
     public static void print(Terminal terminal, QuotaNeed need, Report report, Locations locations) {
-        terminal.paragraph(0, Style.BOLD, "Namespace " + need.namespace() + ": " + verdict(need));
-        if (!need.workloads().isEmpty()) {
-            List<List<String>> rows =
-                    new ArrayList<>(List.of(List.of("Workload", "Pods", "Rollout", "Each pod requests")));
-            need.workloads().forEach(member -> rows.add(row(member)));
-            terminal.blank().table(2, rows);
-        }
+        terminal.paragraph(0, Style.BOLD, headline(need));
+        members(need).print(terminal);
         need.quotas().forEach(quota -> print(terminal, quota));
-        terminal.blank()
-                .paragraph(
-                        0,
-                        Style.PLAIN,
-                        need.isProven()
-                                ? "Proven by playing it: under the smallest quota, all workloads reach their maximum and then roll out at once. They take turns for the room; with the last column, none waits."
-                                : "This is not proven.");
+        terminal.blank().paragraph(0, Style.PLAIN, proof(need));
         report.withoutRepeats()
                 .findings()
                 .forEach(finding -> FindingText.print(terminal.blank(), finding, locations, report.now()));
         ReportText.remarks(terminal, report.assumptions(), report.notes());
+    }
+
+    static String headline(QuotaNeed need) {
+        return "Namespace " + need.namespace() + ": " + verdict(need);
+    }
+
+    static String proof(QuotaNeed need) {
+        return need.isProven()
+                ? "Proven by playing it: under the smallest quota, all workloads reach their maximum and then roll out at once. They take turns for the room; with the full surge, none waits."
+                : "This is not proven.";
+    }
+
+    static Section members(QuotaNeed need) {
+        return Section.of(
+                "Workloads", List.of("Name", "Pods", "Rollout", "Each pod requests"), need.workloads(), QuotaText::row);
     }
 
     private static String verdict(QuotaNeed need) {
@@ -66,23 +70,27 @@ public final class QuotaText {
                 member.each().isEmpty() ? "nothing" : member.each().toString());
     }
 
-    private static void print(Terminal terminal, QuotaNeed.Sized quota) {
+    static Section figures(QuotaNeed.Sized quota) {
         Resources today = quota.today();
-        List<List<String>> rows = new ArrayList<>(List.of(
-                List.of("Quota " + quota.smallest().name(), "Limit", "Used", "At maximum", "Smallest", "Full surge")));
-        for (String name : quota.atMaximum().names()) {
-            rows.add(List.of(
-                    name,
-                    today == null ? "none" : today.get(name).toString(),
-                    Words.amount(quota.used().get(name)),
-                    Words.amount(quota.atMaximum().get(name)),
-                    Words.amount(quota.smallest().specHard().get(name)),
-                    Words.amount(quota.fullSurge().get(name))));
-        }
-        if (rows.size() > 1) {
+        Resources smallest = quota.smallest().specHard();
+        return Section.of(
+                "Quota " + quota.smallest().name(),
+                List.of("Resource", "Limit", "Used", "At maximum", "Smallest", "Full surge"),
+                List.copyOf(quota.atMaximum().names()),
+                name -> List.of(
+                        name,
+                        today == null ? "none" : today.get(name).toString(),
+                        Words.amount(quota.used().get(name)),
+                        Words.amount(quota.atMaximum().get(name)),
+                        Words.amount(smallest.get(name)),
+                        Words.amount(quota.fullSurge().get(name))),
+                name -> today != null && smallest.get(name).exceeds(today.get(name)));
+    }
+
+    private static void print(Terminal terminal, QuotaNeed.Sized quota) {
+        if (!quota.atMaximum().isEmpty()) {
+            figures(quota).print(terminal);
             terminal.blank()
-                    .table(2, rows)
-                    .blank()
                     .verbatim(0, Style.PLAIN, DataOutput.yaml(quota.smallest().json()));
         }
     }

@@ -20,6 +20,7 @@ import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -36,27 +37,41 @@ public final class ReportHtml {
     private final Report report;
     private final Html body = new Html();
 
-    private ReportHtml(String title, Report report, String verdict) {
+    private ReportHtml(String title, Report report, String verdict, String otherwise) {
         this.title = title;
         this.report = report;
-        body.open("div.headline." + tone(report))
+        body.open("div.headline." + tone(report).orElse(otherwise))
                 .element("p.verdict", verdict)
                 .element("p.note", "As of " + Times.format(report.now()))
                 .close();
     }
 
-    /** Only an answer about something, which rests on no assumption, gets the colour of good news. */
-    private static String tone(Report report) {
+    private ReportHtml(String title, Report report, String verdict) {
+        this(title, report, verdict, report.examined() == 0 ? "plain" : "clear");
+    }
+
+    /** For an answer that is a figure, and so is no good news by itself. */
+    static ReportHtml answering(String title, Report report, String answer) {
+        ReportHtml page = new ReportHtml(title, report, answer, "plain");
+        page.remarks(report.notes());
+        return page;
+    }
+
+    Html body() {
+        return body;
+    }
+
+    /** That of the worst finding or doubt. */
+    private static Optional<String> tone(Report report) {
         if (report.findings().stream()
                 .anyMatch(finding -> finding.code() == Code.DATA_DELETED && finding.isBlocked())) {
-            return "destroyed";
+            return Optional.of("destroyed");
         }
         return Stream.concat(
                         report.findings().stream().map(Finding::status),
-                        report.assumptions().all().stream().map(assumption -> Status.UNKNOWN))
+                        report.assumptions().doubts().all().stream().map(assumption -> Status.UNKNOWN))
                 .min(Comparator.naturalOrder())
-                .map(Status::id)
-                .orElse(report.examined() == 0 ? "plain" : "clear");
+                .map(Status::id);
     }
 
     private void remarks(List<String> notes) {
@@ -113,19 +128,22 @@ public final class ReportHtml {
         body.close().close();
     }
 
-    private void findings(Locations locations) {
-        List<SharedCause> findings = SharedCause.in(report);
+    void findings(Locations locations) {
+        findings("Findings", SharedCause.in(report), locations);
+    }
+
+    void findings(String heading, List<SharedCause> findings, Locations locations) {
         if (findings.isEmpty()) {
             return;
         }
-        body.open("section").element("h2", "Findings").open("div.cards");
+        body.open("section").element("h2", heading).open("div.cards");
         for (int i = 0; i < findings.size(); i++) {
             FindingHtml.write(body, findings.get(i), i == 0 || findings.size() <= MOST_OPEN, locations, report.now());
         }
         body.close().close();
     }
 
-    private void table(Section section) {
+    void table(Section section) {
         if (section.rows().isEmpty()) {
             return;
         }

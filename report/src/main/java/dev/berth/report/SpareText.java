@@ -22,25 +22,11 @@ public final class SpareText {
 
     public static void print(Terminal terminal, SpareNodes nodes, Report report) {
         List<String> spare = nodes.spare();
-        String examined = Words.count(spare.size() + nodes.kept().size(), "node");
-        if (spare.isEmpty()) {
-            terminal.paragraph(
-                    0,
-                    Style.BOLD,
-                    nodes.kept().isEmpty() ? "There is no node to try." : "No node could go, of " + examined + ".");
-        } else {
-            terminal.paragraph(
-                            0,
-                            Style.BOLD,
-                            spare.size() + " of " + examined + " could go, with "
-                                    + Words.all(
-                                            nodes.freed().names(),
-                                            name -> Words.amount(nodes.freed().get(name)) + " " + name)
-                                    + ":")
-                    .paragraph(2, Style.PLAIN, String.join(" ", spare))
-                    .blank()
-                    .paragraph(0, Style.PLAIN, proof(nodes));
+        terminal.paragraph(0, Style.BOLD, verdict(nodes) + (spare.isEmpty() ? "." : ":"));
+        if (!spare.isEmpty()) {
+            terminal.paragraph(2, Style.PLAIN, String.join(" ", spare));
         }
+        remarks(nodes).forEach(remark -> terminal.blank().paragraph(0, Style.PLAIN, remark));
         if (!nodes.kept().isEmpty()) {
             terminal.blank()
                     .paragraph(
@@ -51,15 +37,31 @@ public final class SpareText {
                                     : "What keeps each of the others, once those are gone:");
             terminal.table(2, rows(nodes.kept()));
         }
+        ReportText.remarks(terminal, report.assumptions(), report.notes());
+    }
+
+    /** Without its full stop, since a list may follow. */
+    static String verdict(SpareNodes nodes) {
+        String examined = Words.count(nodes.spare().size() + nodes.kept().size(), "node");
+        if (nodes.spare().isEmpty()) {
+            return nodes.kept().isEmpty() ? "There is no node to try" : "No node could go, of " + examined;
+        }
+        return nodes.spare().size() + " of " + examined + " could go, with "
+                + Words.all(
+                        nodes.freed().names(),
+                        name -> Words.amount(nodes.freed().get(name)) + " " + name);
+    }
+
+    static List<String> remarks(SpareNodes nodes) {
+        List<String> remarks = new ArrayList<>();
+        if (!nodes.spare().isEmpty()) {
+            remarks.add(proof(nodes));
+        }
         if (nodes.kept().values().stream()
                 .anyMatch(pins -> pins.stream().allMatch(pin -> pin.reason() == Pin.Reason.EMPTY_DIR))) {
-            terminal.blank()
-                    .paragraph(
-                            0,
-                            Style.PLAIN,
-                            "If the emptyDirs hold only scratch data, ask again with --delete-emptydir-data.");
+            remarks.add("If the emptyDirs hold only scratch data, ask again with --delete-emptydir-data.");
         }
-        ReportText.remarks(terminal, report.assumptions(), report.notes());
+        return remarks;
     }
 
     private static String proof(SpareNodes nodes) {

@@ -1,27 +1,28 @@
 package dev.berth.conformance.browser;
 
-import dev.berth.engine.plugins.Standard;
-import java.util.ArrayList;
-import dev.berth.engine.core.model.KubeObject;
-import dev.berth.engine.analysis.Auditor;
-import dev.berth.engine.analysis.Planner;
-import dev.berth.engine.core.state.Workers;
-import java.util.stream.Stream;
-import java.util.List;
-import dev.berth.engine.framework.diagnosis.Diagnosis;
-import dev.berth.report.ReportHtml;
-import dev.berth.engine.framework.finding.Locations;
-import dev.berth.engine.testing.Sketch;
-import dev.berth.engine.core.model.Kinds;
-import dev.berth.engine.analysis.WhatIf;
-import dev.berth.engine.core.model.Key;
-import dev.berth.engine.core.state.Cluster;
 import static dev.berth.engine.testing.Sketch.deployment;
 import static dev.berth.engine.testing.Sketch.manifest;
 import static dev.berth.engine.testing.Sketch.node;
 import static dev.berth.engine.testing.Sketch.real;
 import static dev.berth.engine.testing.Sketch.statefulSet;
 import static dev.berth.engine.testing.Sketch.storageClass;
+
+import dev.berth.engine.analysis.Auditor;
+import dev.berth.engine.analysis.Planner;
+import dev.berth.engine.analysis.WhatIf;
+import dev.berth.engine.core.model.Key;
+import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.core.state.Workers;
+import dev.berth.engine.framework.diagnosis.Diagnosis;
+import dev.berth.engine.framework.finding.Locations;
+import dev.berth.engine.plugins.Standard;
+import dev.berth.engine.testing.Sketch;
+import dev.berth.report.ReportHtml;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Reports of a small shop, made in this JVM. */
 final class Pages {
@@ -51,7 +52,8 @@ final class Pages {
     }
 
     static String plan(Cluster cluster, WhatIf... steps) {
-        List<WhatIf.Request> requests = Stream.of(steps).<WhatIf.Request>map(step -> state -> step).toList();
+        List<WhatIf.Request> requests =
+                Stream.of(steps).<WhatIf.Request>map(step -> state -> step).toList();
         return ReportHtml.of(Planner.plan(cluster, requests, false, Workers.ONE), Locations.NONE);
     }
 
@@ -67,7 +69,10 @@ final class Pages {
 
     static String audit(Cluster cluster) {
         return ReportHtml.of(
-                Auditor.audit(cluster, object -> true, Workers.ONE, step -> {}), Locations.NONE, cluster, namespace -> true);
+                Auditor.audit(cluster, object -> true, Workers.ONE, step -> {}),
+                Locations.NONE,
+                cluster,
+                namespace -> true);
     }
 
     /** Nodes node-1 and up, of which node-2 is the only one that is not nearly full. */

@@ -1,25 +1,21 @@
 package dev.berth.conformance.browser;
 
-import dev.berth.engine.core.model.KubeObject;
-import dev.berth.engine.core.model.Pod;
-import dev.berth.engine.testing.Sketch;
-import dev.berth.engine.core.model.Times;
-import dev.berth.engine.core.state.Coverage;
-import dev.berth.engine.analysis.WhatIf;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.assertj.core.api.InstanceOfAssertFactories.LIST;
+
 import dev.berth.conformance.harness.Berth;
 import dev.berth.conformance.harness.Result;
 import dev.berth.conformance.harness.Scratch;
 import dev.berth.conformance.harness.Wait;
+import dev.berth.engine.analysis.WhatIf;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Pod;
+import dev.berth.engine.core.model.Times;
 import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.core.state.Coverage;
 import dev.berth.engine.framework.finding.Assumptions;
 import dev.berth.engine.framework.finding.Cause;
 import dev.berth.engine.framework.finding.Code;
@@ -35,6 +31,7 @@ import dev.berth.engine.plugins.Standard;
 import dev.berth.engine.plugins.affinity.SelectorReason;
 import dev.berth.engine.testing.Fixtures;
 import dev.berth.engine.testing.RecordedCase;
+import dev.berth.engine.testing.Sketch;
 import dev.berth.report.ReportHtml;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -47,6 +44,9 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.OutputType;
@@ -122,6 +122,21 @@ class ReportPageTest {
 
         assertThat(texts(".rows tbody th")).contains("Restart each workload", "Drain each node");
         screenshot("audit");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "deploy/web-burstable, The limit is quota, WHAT WOULD STOP ONE REPLICA MORE",
+        "--spare-nodes, could go, 'NODE USE TODAY, BY REQUESTS'",
+        "--quota, has too little, QUOTA PODS-BURSTABLE"
+    })
+    void answersEachQuestionOfCapacityOnAPhone(String question, String verdict, String heading) {
+        resize(360, 640);
+        openPage("mission-quota-by-priority-class", "capacity", "-n", "test-quota1", question);
+
+        assertThat(texts(".verdict")).singleElement().asString().contains(verdict);
+        assertThat(texts("h2")).contains(heading);
+        assertThat(browser.executeScript(CUT_OFF)).asInstanceOf(LIST).isEmpty();
     }
 
     @Test
@@ -228,8 +243,12 @@ class ReportPageTest {
         resize(width, height);
         open(Pages.harmfulPlan());
 
-        assertThat(texts(".glance p")).containsExactly(
-                "1 volume destroyed", "1 Service and 1 workload", "2 objects", "1 pod moved, 2 not replaced, 3 removed");
+        assertThat(texts(".glance p"))
+                .containsExactly(
+                        "1 volume destroyed",
+                        "1 Service and 1 workload",
+                        "2 objects",
+                        "1 pod moved, 2 not replaced, 3 removed");
         assertThat(texts(".glance li:first-child").get(0)).isEqualTo("Claim default/data-db-0, 1Gi");
         assertThat(isOnScreen(".verdict") && isOnScreen(".glance")).isTrue();
         screenshot("glance-" + width);
@@ -246,7 +265,9 @@ class ReportPageTest {
         assertThat(background(".headline")).isEqualTo("rgba(179, 38, 30, 1)").isNotEqualTo(good);
         assertThat(texts(".trouble")).contains("DESTROYED");
 
-        open(Pages.plan(Pages.SHOP.withCoverage(Coverage.COMPLETE.withUnknown(Kinds.SERVICE, Coverage.Gap.FORBIDDEN)), harmless));
+        open(Pages.plan(
+                Pages.SHOP.withCoverage(Coverage.COMPLETE.withUnknown(Kinds.SERVICE, Coverage.Gap.FORBIDDEN)),
+                harmless));
         assertThat(texts(".glance .unknown p")).contains("Unknown: services were not read");
     }
 
@@ -255,19 +276,25 @@ class ReportPageTest {
         open(Pages.harmfulPlan());
 
         assertThat(texts(".headline .note")).containsExactly("As of " + Times.format(Pages.SHOP.now()));
-        assertThat(texts("#workloads tbody tr")).anyMatch(row -> row.contains(Pages.LONG) && row.endsWith("2 Pending removed"));
+        assertThat(texts("#workloads tbody tr"))
+                .anyMatch(row -> row.contains(Pages.LONG) && row.endsWith("2 Pending removed"));
     }
 
     @Test
     void drawsReadyPodsOverTime() {
-        open(Pages.plan(Sketch.real(Sketch.node("a", 4, ""), Sketch.deployment("web", 2, ""), Sketch.node("b", 4, ""), Sketch.node("c", 4, "")), new WhatIf.Fail(List.of("a"))));
+        open(Pages.plan(
+                Sketch.real(
+                        Sketch.node("a", 4, ""),
+                        Sketch.deployment("web", 2, ""),
+                        Sketch.node("b", 4, ""),
+                        Sketch.node("c", 4, "")),
+                new WhatIf.Fail(List.of("a"))));
 
         assertThat(texts(".charts td p")).containsExactly("2 before, 0 at the lowest, 2 of 2 after");
         assertThat(texts(".times span")).containsExactlyInAnyOrder("+0s", "+5m");
         assertThat(browser.executeScript("""
                 const area = document.querySelector(".chart .area");
-                return [50, 500, 950].map((x) => area.isPointInFill(new DOMPoint(x, 500)));"""))
-                .isEqualTo(List.of(true, false, true));
+                return [50, 500, 950].map((x) => area.isPointInFill(new DOMPoint(x, 500)));""")).isEqualTo(List.of(true, false, true));
     }
 
     @Test
@@ -279,7 +306,8 @@ class ReportPageTest {
                 .contains("Deployment default/pinned ✗ stranded · 1 pod ✗ a")
                 .endsWith("Deployment default/api ! interrupted · 1 pod ! a");
 
-        open(Pages.audit(Sketch.real(Sketch.node("a", 4, "east"), Sketch.node("b", 4, "west"), Sketch.deployment("web", 2, ""))));
+        open(Pages.audit(Sketch.real(
+                Sketch.node("a", 4, "east"), Sketch.node("b", 4, "west"), Sketch.deployment("web", 2, ""))));
         assertThat(texts(".exposure td")).containsExactly("✓ survives · 1 pod ✓ a", "✓ survives · 1 pod ✓ b");
     }
 
@@ -292,7 +320,8 @@ class ReportPageTest {
 
     @Test
     void givesOneNodesFiguresAsItsOwn() {
-        Pod big = Sketch.manifest(Kinds.POD, "big", "spec: {containers: [{name: a, image: a, resources: {requests: {cpu: '99'}}}]}");
+        Pod big = Sketch.manifest(
+                Kinds.POD, "big", "spec: {containers: [{name: a, image: a, resources: {requests: {cpu: '99'}}}]}");
         open(Pages.why(Pages.nodes(30).with(big)));
 
         assertThat(texts(".grid tbody tr"))
@@ -320,7 +349,9 @@ class ReportPageTest {
 
     @Test
     void findsARowPastTheFirstForty() {
-        List<KubeObject> many = IntStream.range(10, 55).<KubeObject>mapToObj(i -> Sketch.deployment("app-" + i, 0, "")).toList();
+        List<KubeObject> many = IntStream.range(10, 55)
+                .<KubeObject>mapToObj(i -> Sketch.deployment("app-" + i, 0, ""))
+                .toList();
         open(Pages.plan(Pages.SHOP, new WhatIf.Apply("file", many)));
         assertThat(texts("#workloads .more")).containsExactly("Show more (5 left)");
 
@@ -336,8 +367,10 @@ class ReportPageTest {
         for (int time = 0; time < 2; time++) {
             type("/", "api");
             assertThat(texts("h3")).containsExactly("api is stuck");
-            browser.executeScript("Object.assign(document.createElement('a'), {href: '#no-nodes/Pod/default/db'}).click()");
-            Wait.untilAsserted("the link", () -> assertThat(texts("article:focus h3")).containsExactly("db is stuck"));
+            browser.executeScript(
+                    "Object.assign(document.createElement('a'), {href: '#no-nodes/Pod/default/db'}).click()");
+            Wait.untilAsserted(
+                    "the link", () -> assertThat(texts("article:focus h3")).containsExactly("db is stuck"));
             assertThat(isOnScreen("article:focus h3")).isTrue();
         }
     }

@@ -30,6 +30,11 @@ public record Report(
         return new Report(findings, notes, assumptions, examined, now, chosen);
     }
 
+    /** Dated by the cluster that was read, and not by a simulation's clock. */
+    public Report asOf(Instant read) {
+        return new Report(findings, notes, assumptions, examined, read, rule);
+    }
+
     public boolean fails() {
         return rule.fails(this);
     }
