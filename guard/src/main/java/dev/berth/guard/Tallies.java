@@ -29,7 +29,9 @@ final class Tallies {
             String fields = spec.mirrorSelector();
             if (fields != null) {
                 feeds.add(new Feed(spec.kind(), "", fields, TRIMMED));
-            } else if (spec.absence() != Absence.TRACED) {
+            }
+            // One named object tells nothing of the others of its kind.
+            if ((fields == null || fields.contains("metadata.name=")) && spec.absence() != Absence.TRACED) {
                 coverage = coverage.withUnknown(spec.kind(), Coverage.Gap.FORBIDDEN);
             }
         }

@@ -15,8 +15,8 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 class RoleTest {
-    private static final Pattern WATCHED =
-            Pattern.compile("apiGroups: \\[\"?([^\\]\"]*)\"?]\\s+resources:([^:]*)verbs: \\[[^\\]]*list, watch");
+    private static final Pattern WATCHED = Pattern.compile(
+            "apiGroups: \\[\"?([^\\]\"]*)\"?]\\s+(?:resourceNames: \\S+\\s+)?resources:([^:]*)verbs: \\[[^\\]]*list, watch");
 
     @Test
     void theChartLetsGuardWatchWhatItMirrorsAndNoMore() throws IOException {

@@ -75,12 +75,12 @@ public final class InstanceTypesFile {
             entries.objects().forEach(this::add);
         } else if (!(value instanceof JsonObject object)) {
             throw new InvalidValueException("this is no list of machine types; " + EXPECTED);
-        } else if (!object.string("NextToken").isEmpty()) {
+        } else if (!object.string("NextToken", object.string("nextLink")).isEmpty()) {
             // A type that is missing would be taken not to exist.
             throw new InvalidValueException(
                     "this is one page of a longer list; ask for it without --max-items and --no-paginate");
-        } else if (object.has("InstanceTypes")) {
-            add(object.array("InstanceTypes"));
+        } else if (object.has("InstanceTypes") || object.has("value")) {
+            add(object.array(object.has("value") ? "value" : "InstanceTypes"));
         } else {
             addEntry(object);
         }

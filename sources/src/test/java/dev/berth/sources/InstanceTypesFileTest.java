@@ -148,6 +148,7 @@ class InstanceTypesFileTest {
             [{"name": "a", "guestCpus": -1, "memoryMb": 1}]                 | a positive number for guestCpus
             [{"name": "a b", "guestCpus": 1, "memoryMb": 1}]                | a name that is a label value
             [{"name": "a", "resources": {"cpu": "1", "memory": "4GB"}}]     | no quantities
+            [{"name": "a", "guestCpus": 1, "memoryMb": 1, "zone": "a, b"}]  | cannot be the value of a label
             [{"name": "a", "resources": {"cpu": "1"}}]                      | has no resources.memory
             """)
     void refusesWhatIsNoList(String text, String phrase) {

@@ -11,6 +11,7 @@ import dev.berth.engine.core.state.Assumption;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.controller.Options;
 import dev.berth.engine.framework.diagnosis.AssumptionLog;
+import dev.berth.engine.framework.diagnosis.NodeProvider;
 import dev.berth.engine.framework.finding.Assumptions;
 import dev.berth.engine.framework.finding.Code;
 import dev.berth.engine.framework.finding.Finding;
@@ -46,7 +47,7 @@ final class QuotaProof {
 
     /** The cluster at rest on nodes with room for anything, since their number is another question than the quota. */
     static Simulation roomy(Cluster cluster) {
-        Cluster roomy = cluster;
+        Cluster roomy = NodeProvider.idle(cluster);
         for (Node node : cluster.list(Kinds.NODE)) {
             roomy = roomy.with(Kinds.NODE.view(node.json()
                     .withIn(

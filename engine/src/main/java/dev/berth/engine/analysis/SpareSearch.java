@@ -30,8 +30,10 @@ import dev.berth.engine.framework.simulation.Simulation;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -48,6 +50,7 @@ public final class SpareSearch {
     private final Simulation resting;
     private final Cluster cluster;
     private final boolean losesEmptyDirs;
+    private final List<RemovalExaminer.Pins> examiners;
     private final List<String> spare = new ArrayList<>();
     private final SortedMap<String, List<Pin>> kept = new TreeMap<>();
     private final Map<String, List<Pin>> localVolumes = new HashMap<>();
@@ -56,6 +59,9 @@ public final class SpareSearch {
         this.resting = resting;
         this.cluster = resting.cluster();
         this.losesEmptyDirs = losesEmptyDirs;
+        this.examiners = cluster.plugins(RemovalExaminer.class).stream()
+                .map(examiner -> examiner.in(cluster))
+                .toList();
         cluster.list(Kinds.VOLUME).forEach(this::noteIfLocal);
     }
 
@@ -85,12 +91,12 @@ public final class SpareSearch {
         List<Node> nodes = cluster.list(Kinds.NODE).stream().filter(selected).toList();
         nodes.forEach(node -> loads.put(node.name(), load(node)));
         Simulation shrunk = resting;
-        Cluster rest = cluster;
+        Set<String> gone = new HashSet<>();
         for (Node node : nodes.stream()
                 .sorted(Comparator.comparing(each -> loads.get(each.name())))
                 .toList()) {
             // The joint drain moves each pod once, so only a node's own pods pin it.
-            List<Pin> pins = new ArrayList<>(standing(rest, node));
+            List<Pin> pins = new ArrayList<>(standing(node, gone));
             Simulation trial = shrunk.fork();
             if (pins.isEmpty()) {
                 pins.addAll(harms(shrunk.cluster(), drain(trial, List.of(node.name()))));
@@ -98,7 +104,7 @@ public final class SpareSearch {
             if (pins.isEmpty()) {
                 spare.add(node.name());
                 shrunk = trial;
-                rest = rest.without(node.key());
+                gone.add(node.name());
             } else {
                 kept.put(node.name(), pins);
             }
@@ -119,7 +125,7 @@ public final class SpareSearch {
     }
 
     /** What pins the node without any drain being played. */
-    private List<Pin> standing(Cluster rest, Node node) {
+    private List<Pin> standing(Node node, Set<String> gone) {
         if (CONTROL_PLANE_LABELS.stream().anyMatch(node.labels()::has)) {
             return List.of(new Pin(Reason.CONTROL_PLANE, node.key(), "it runs the control plane"));
         }
@@ -127,7 +133,7 @@ public final class SpareSearch {
             return List.of(new Pin(Reason.DOWN, node.key(), "it is not ready, so it cannot be drained"));
         }
         List<Pin> pins = new ArrayList<>(localVolumes.getOrDefault(node.name(), List.of()));
-        rest.plugins(RemovalExaminer.class).forEach(examiner -> pins.addAll(examiner.pins(rest, node)));
+        examiners.forEach(examiner -> pins.addAll(examiner.of(node, gone)));
         cluster.podsOn(node.name()).stream()
                 .filter(PodSurvey::isBare)
                 .forEach(pod -> pins.add(

@@ -31,6 +31,9 @@ import dev.berth.engine.plugins.autoscaling.PoolRemedy;
 import dev.berth.engine.plugins.autoscaling.Provisioner;
 import dev.berth.engine.plugins.autoscaling.ScaleDownRules;
 import dev.berth.engine.plugins.autoscaling.ScaleUps;
+import dev.berth.engine.plugins.autoscaling.groups.ClusterAutoscaler;
+import dev.berth.engine.plugins.autoscaling.groups.ComputeClassAdmission;
+import dev.berth.engine.plugins.autoscaling.groups.GroupMinimums;
 import dev.berth.engine.plugins.autoscaling.karpenter.Karpenter;
 import dev.berth.engine.plugins.controlplane.ExpiredLeases;
 import dev.berth.engine.plugins.customresources.CustomResources;
@@ -259,6 +262,9 @@ public final class Standard {
                 Karpenter.AUTO_MODE_CLASSES,
                 Karpenter.AKS_CLASSES,
                 Karpenter.OVERLAYS,
+                ClusterAutoscaler.MACHINE_DEPLOYMENTS,
+                ClusterAutoscaler.MACHINE_SETS,
+                ClusterAutoscaler.COMPUTE_CLASSES,
                 Karpenter.POOLS,
                 Karpenter.CLAIMS,
                 PodKinds.POD,
@@ -286,6 +292,7 @@ public final class Standard {
                 new DefaultTolerationSeconds(),
                 new PodTolerationRestriction(),
                 new ExtendedResourceToleration(),
+                new ComputeClassAdmission(),
                 new DefaultStorageClass(),
                 new PersistentVolumeClaimResize(),
                 new RuntimeClasses(),
@@ -384,6 +391,8 @@ public final class Standard {
                 new UnseenProvisioner(),
                 new ScaleUps(),
                 new ScaleDownRules(),
+                new ClusterAutoscaler(),
+                new GroupMinimums(),
                 new RepeatedEvictions(),
                 new FailedJobs(),
                 new UnfinishedWork(),

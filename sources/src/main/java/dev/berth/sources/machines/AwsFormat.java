@@ -125,7 +125,13 @@ final class AwsFormat implements Format {
     /** As a label spells it; empty if the field is absent. */
     private static String text(JsonObject object, String field) {
         Json value = object.get(field);
-        return value == null ? "" : value.plain().toLowerCase(Locale.ROOT).replace(' ', '-');
+        return value == null
+                ? ""
+                : value.plain()
+                        .toLowerCase(Locale.ROOT)
+                        .replaceAll("[^a-z0-9_.]+", " ")
+                        .strip()
+                        .replace(" ", "-");
     }
 
     private static void label(Draft type, String suffix, Object value) {

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,7 @@ final class Draft {
     static final String AMD_GPU = "amd.com/gpu";
     static final List<String> SPOT_OR_NOT = List.of("on-demand", "spot");
 
+    private static final Pattern LABEL_VALUE = Pattern.compile("[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?");
     private static final BigDecimal LARGEST = BigDecimal.valueOf(Integer.MAX_VALUE);
 
     private final String name;
@@ -31,7 +33,7 @@ final class Draft {
     private Resources reserved = Resources.NONE;
 
     Draft(String name) {
-        if (!name.matches("[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?")) {
+        if (!LABEL_VALUE.matcher(name).matches()) {
             throw new InvalidValueException(
                     "a machine type needs a name that is a label value, not " + Words.quote(name));
         }
@@ -66,10 +68,19 @@ final class Draft {
         labels.put(
                 key,
                 Stream.of(values)
-                        .map(String::valueOf)
+                        .map(value -> labelValue(value.toString()))
                         .filter(value -> !value.isEmpty())
                         .toList());
         return this;
+    }
+
+    /** A value that no node can have would match no pool, and so raise a false alarm. */
+    private String labelValue(String text) {
+        String value = text.strip();
+        if (!value.isEmpty() && !LABEL_VALUE.matcher(value).matches()) {
+            throw invalid("has " + Words.quote(text) + ", which cannot be the value of a label");
+        }
+        return value;
     }
 
     /** Windows nodes are offered on amd64 only. */
@@ -101,7 +112,7 @@ final class Draft {
     }
 
     Draft offer(String zone, String capacityType, @Nullable BigDecimal price) {
-        offerings.add(new Offering(zone, capacityType, price));
+        offerings.add(new Offering(labelValue(zone), labelValue(capacityType), price));
         return this;
     }
 

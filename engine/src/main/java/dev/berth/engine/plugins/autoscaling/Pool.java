@@ -7,6 +7,7 @@ import dev.berth.engine.core.model.Quantity;
 import dev.berth.engine.core.model.Resources;
 import dev.berth.engine.framework.controller.Api;
 import dev.berth.engine.framework.finding.Cause;
+import dev.berth.engine.framework.finding.Words;
 import dev.berth.engine.framework.remedy.Move;
 import java.time.Instant;
 import java.util.List;
@@ -42,12 +43,22 @@ public interface Pool {
     /** Such as {@code NodePool general}. No two pools have the same. */
     String title();
 
+    /** For a cause on {@link #key}. Where several pools share that object, it must say which is meant. */
+    default String named(String clause) {
+        return title().equals(Words.named(key())) ? clause : title() + " " + clause;
+    }
+
     /** Its autoscaler's name in {@code ecosystem/autoscalers.json}. */
     String autoscaler();
 
     /** The heaviest pool that takes a pod gets it. */
     default int weight() {
         return 0;
+    }
+
+    /** False if berth cannot tell what its nodes would be like. It is then named after the pools that berth can judge. */
+    default boolean isKnown() {
+        return true;
     }
 
     List<Halt> halts();
@@ -106,6 +117,11 @@ public interface Pool {
     /** What is taken to be true of it when it adds a node, each to follow the name of {@link #key}. */
     default List<String> unevaluated() {
         return List.of();
+    }
+
+    /** How its limit is raised, where that is not in the cluster; else empty. */
+    default String limitCommand() {
+        return "";
     }
 
     /** Ways to lift a limit to this amount. */

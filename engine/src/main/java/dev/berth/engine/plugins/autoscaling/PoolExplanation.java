@@ -96,12 +96,7 @@ final class PoolExplanation {
 
     private void tell(String field, String clause) {
         clauses.add(clause);
-        causes.add(new Cause(pool.key(), field, named(clause)));
-    }
-
-    /** Where several pools share an object, a cause must say which is meant. */
-    private String named(String clause) {
-        return pool.title().equals(Words.named(pool.key())) ? clause : pool.title() + " " + clause;
+        causes.add(new Cause(pool.key(), field, pool.named(clause)));
     }
 
     private void limit(PoolRefusal.AtLimit full) {
@@ -119,7 +114,7 @@ final class PoolExplanation {
             causes.add(new Cause(
                     pool.key(),
                     pool.limitField(resource),
-                    named(clause + ": " + Words.amount(used) + " in use"
+                    pool.named(clause + ": " + Words.amount(used) + " in use"
                             + (wouldFill
                                     ? ", " + Words.amount(limit.minus(used).minus(left))
                                             + " for nodes that other waiting pods get"
@@ -139,14 +134,15 @@ final class PoolExplanation {
             causes.add(new Cause(
                     pool.key(),
                     "",
-                    named("has its " + resource + " taken by "
+                    pool.named("has its " + resource + " taken by "
                             + Words.some(
                                     users,
                                     user -> Words.namedInFull(user.getKey()) + " (" + Words.amount(user.getValue())
                                             + ")"))));
         }
         advice.add(
-                "Raise the limit of " + pool.title() + ", if its owner agrees to the cost, or make room on its nodes.");
+                "Raise the limit of " + pool.title() + ", if its owner agrees to the cost, or make room on its nodes."
+                        + (pool.limitCommand().isEmpty() ? "" : " To raise it: " + pool.limitCommand()));
     }
 
     /** The workloads on its nodes, the largest first. */

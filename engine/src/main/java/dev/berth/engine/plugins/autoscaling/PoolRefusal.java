@@ -29,6 +29,9 @@ sealed interface PoolRefusal {
     record Halted(Pool pool, Pool.Halt halt) implements PoolRefusal {
         @Override
         public int distance() {
+            if (!pool.isKnown()) {
+                return 3;
+            }
             return halt.isCertain() ? 2 : 0;
         }
     }

@@ -23,7 +23,11 @@ public final class ScaleDownRules implements RemovalExaminer {
     private static final String DISABLED = "cluster-autoscaler.kubernetes.io/scale-down-disabled";
 
     @Override
-    public List<Pin> pins(Cluster cluster, Node node) {
+    public Pins in(Cluster cluster) {
+        return (node, gone) -> pins(cluster, node);
+    }
+
+    private static List<Pin> pins(Cluster cluster, Node node) {
         List<Pin> pins = new ArrayList<>();
         if (says(node, DO_NOT_DISRUPT, "true")) {
             pins.add(new Pin(Reason.DO_NOT_DISRUPT, node.key(), "it has " + DO_NOT_DISRUPT));

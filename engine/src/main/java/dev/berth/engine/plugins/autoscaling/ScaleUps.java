@@ -101,8 +101,15 @@ public final class ScaleUps implements NodeProvider, PredictionExaminer {
                     .filter(each -> each.coming().contains(coming))
                     .findFirst()
                     .orElseThrow();
+            // A machine that a cloud is starting may have no object of its own.
+            boolean isUnnamed = coming.source().equals(pool.key());
+            String ago = inquiry.ago(coming.since());
             Cause state = new Cause(
-                    coming.source(), "", "was asked for " + inquiry.ago(coming.since()) + ", and " + coming.state());
+                    coming.source(),
+                    "",
+                    isUnnamed
+                            ? pool.named("asked for a node " + ago + ", which " + coming.state())
+                            : "was asked for " + ago + ", and " + coming.state());
             noNode.because(state);
             boolean isLate = autoscalers.isOverdue(pool.autoscaler(), coming.since());
             if (!isLate && !autoscalers.isOverdue(pool.autoscaler(), autoscalers.waitsSince(pod))) {
@@ -111,7 +118,9 @@ public final class ScaleUps implements NodeProvider, PredictionExaminer {
             pool.launchErrors().stream().limit(1).forEach(noNode::because);
             return autoscalers
                     .overdue(pool.autoscaler(), pod, noNode)
-                    .why(noNode.headline() + ": " + Words.named(coming.source()) + " " + coming.state());
+                    .why(noNode.headline() + ": "
+                            + (isUnnamed ? "the new node of " + pool.title() : Words.named(coming.source())) + " "
+                            + coming.state());
         }
         if (planned == null) {
             // It fits a present node once other pods have their new ones.
@@ -124,9 +133,11 @@ public final class ScaleUps implements NodeProvider, PredictionExaminer {
         String doubt = planned.offer().doubt();
         noNode.because(
                 pool.key(),
-                doubt.isEmpty()
-                        ? "can start a node for it, such as " + planned.offer().describe()
-                        : "allows a node for it, if it can start " + doubt + ", which berth has not seen");
+                pool.named(
+                        doubt.isEmpty()
+                                ? "can start a node for it, such as "
+                                        + planned.offer().describe()
+                                : "allows a node for it, if it can start " + doubt + ", which berth has not seen"));
         pool.launchErrors().stream().limit(1).forEach(noNode::because);
         if (word != null) {
             return autoscalers.weigh(pod, noNode, List.of());

@@ -2,6 +2,7 @@ package dev.berth.engine.plugins.references;
 
 import dev.berth.engine.core.json.Json;
 import dev.berth.engine.core.json.JsonObject;
+import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.schema.Kept;
@@ -17,6 +18,9 @@ public final class ConfigMap extends KubeObject {
 
     /** Kubernetes keeps one of this name in every namespace. */
     public static final String ROOT_CA = "kube-root-ca.crt";
+
+    /** The one whose text berth reads. It holds the bounds and the health of node groups. */
+    public static final Key AUTOSCALER_STATUS = KIND.key("kube-system", "cluster-autoscaler-status");
 
     private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
     private static final List<String> CONTENT = List.of("data", "binaryData");
@@ -39,7 +43,13 @@ public final class ConfigMap extends KubeObject {
         if (applied != null) {
             kept = kept.with(LAST_APPLIED, keysOf(applied, JsonObject.EMPTY) + "\n");
         }
-        return keysOf(json, kept);
+        JsonObject metadata = json.object("metadata");
+        boolean isStatus =
+                KIND.key(metadata.string("namespace"), metadata.string("name")).equals(AUTOSCALER_STATUS);
+        return keysOf(json, kept)
+                .edit(
+                        "data",
+                        data -> isStatus ? data.withAll(json.object("data").only(List.of("status"))) : data);
     }
 
     /** An immutable one keeps its values, since an apply that changes one is refused. */

@@ -23,7 +23,8 @@ import java.util.stream.Stream;
 public final class ConfigRules implements Assumer {
     public static final KindSpec<ConfigMap> CONFIG_MAP = KindSpec.of(ConfigMap.KIND, Absence.OFTEN_LEFT_OUT)
             .reading(Read.only(ConfigMap::withoutValues))
-            .notMirrored()
+            .mirroring("metadata.namespace=" + ConfigMap.AUTOSCALER_STATUS.namespace() + ",metadata.name="
+                    + ConfigMap.AUTOSCALER_STATUS.name())
             .oftenForbidden()
             .validation(root -> content(root, root.get("[]"), "binaryData"))
             .updateValidation(ConfigRules::frozen);
