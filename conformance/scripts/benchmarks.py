@@ -159,10 +159,15 @@ class Bench:
             client = {"name": "bench", "version": "1"}
             request("initialize", {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client}, "berth")
             send("notifications/initialized")
-            warm = partial(request, "tools/call", {"name": "why", "arguments": {}}, "team-0/stuck-0")
-            warm()
-            ours, theirs = in_turns(self.rounds, warm, cold)
-        yield Comparison(f"`why` in a running `mcp`, {self.tenth} nodes", "`why`", ours, seconds(theirs), 0.2)
+
+            def why(**arguments):
+                return request("tools/call", {"name": "why", "arguments": arguments}, "team-0/stuck-0")
+
+            why()
+            brief, full, theirs = in_turns(self.rounds, why, partial(why, detail="full"), cold)
+        work = f"`why` in a running `mcp`, {self.tenth} nodes"
+        yield Comparison(work, "`why`", brief, seconds(theirs), 0.2)
+        yield Comparison(work + ", with every fix", "`why`", full, seconds(theirs))
 
     def plan_scale_out(self, workload, nodes, pods, env=None):
         folder = self.inputs / f"{workload}-{nodes}-{pods}"

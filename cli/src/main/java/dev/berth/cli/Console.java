@@ -1,6 +1,7 @@
 package dev.berth.cli;
 
 import dev.berth.engine.framework.redaction.SnapshotKey;
+import dev.berth.report.Detail;
 import dev.berth.report.Terminal;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
@@ -27,7 +28,7 @@ final class Console {
     private final boolean terminal;
     private final boolean errorTerminal;
     private boolean progressShown;
-    private int findingsInFull = Integer.MAX_VALUE;
+    private Detail detail = Detail.FULL;
 
     /** A console that is no terminal. */
     Console(InputStream in, OutputStream out, OutputStream err, Map<String, String> environment) {
@@ -126,14 +127,17 @@ final class Console {
         return "dumb".equals(environment.get("TERM"));
     }
 
-    /** Findings past so many get a headline each. */
-    void showInFull(int findings) {
-        findingsInFull = findings;
+    void show(Detail wanted) {
+        detail = wanted;
+    }
+
+    Detail detail() {
+        return detail;
     }
 
     /** What is printed to a terminal as wide as this one, as text. */
     String laidOut(Consumer<Terminal> print) {
-        Terminal page = new Terminal(width(), hasColour(), findingsInFull);
+        Terminal page = new Terminal(width(), hasColour(), detail);
         print.accept(page);
         return page.toString();
     }

@@ -1,9 +1,12 @@
 package dev.berth.cli;
 
 import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.framework.finding.Finding;
 import dev.berth.engine.framework.finding.Report;
 import dev.berth.engine.framework.redaction.DiscreetFixes;
 import dev.berth.engine.framework.remedy.Remedies;
+import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine.Option;
 
 /** The search for fixes, for the commands that show the best one under each finding. */
@@ -17,7 +20,13 @@ final class FixSearch {
             return report;
         }
         console.progress("Trying fixes");
-        Report withFixes = Remedies.addTo(report, cluster, real);
+        List<Finding> shown = console.detail().withFixes(report);
+        Report withFixes = Remedies.addTo(report.withFindings(shown), cluster, real);
+        if (shown.size() < report.findings().size()) {
+            Stream<Finding> others = report.findings().stream().filter(finding -> !shown.contains(finding));
+            withFixes = withFixes.withFindings(
+                    Stream.concat(withFixes.findings().stream(), others).toList());
+        }
         console.clearProgress();
         return DiscreetFixes.of(withFixes, cluster.controlPlane(), !cluster.equals(real));
     }

@@ -3,6 +3,7 @@ package dev.berth.cli;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.json.JsonText;
 import dev.berth.engine.core.json.Shipped;
+import dev.berth.report.Detail;
 import dev.berth.sources.BadInputException;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -19,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class McpTools {
     private static final JsonObject DECLARED = JsonText.parseObject(Shipped.text(McpTools.class, "mcp.json"));
-    private static final int FINDINGS_IN_FULL = 3;
 
     private final WarmCluster cluster;
     private final Map<String, String> environment;
@@ -62,9 +62,7 @@ final class McpTools {
                     out,
                     err,
                     environment);
-            if (!given.string("detail").equals("full")) {
-                console.showInFull(FINDINGS_IN_FULL);
-            }
+            console.show(given.string("detail", "brief").equals("brief") ? Detail.BRIEF : Detail.FULL);
             int exit =
                     Main.run(console, cluster::lendTo, commandLine(tool, given).toArray(String[]::new));
             String text = out.toString(StandardCharsets.UTF_8) + err.toString(StandardCharsets.UTF_8);

@@ -103,9 +103,14 @@ class McpToolsTest {
         assertThat(pages)
                 .hasSizeGreaterThan(1)
                 .allSatisfy(page -> assertThat(page).hasSizeLessThan(McpAnswer.PAGE + 400));
-        assertThat(pages.get(0)).contains("And in brief", "123 blocked");
+        assertThat(pages.get(0))
+                .contains("Only the worst", "123 blocked")
+                .containsOnlyOnce("Fix:")
+                .contains("Raise quota");
         assertThat(names).allSatisfy(name -> assertThat(String.join("", pages)).containsOnlyOnce("data/" + name + " "));
-        assertThat(ask(tools, "why", "detail: full").text()).doesNotContain("And in brief");
+        assertThat(ask(tools, "why", "detail: full").text())
+                .contains("Raise quota", "Correct the nodeSelector")
+                .doesNotContain("Only the worst");
     }
 
     @Test

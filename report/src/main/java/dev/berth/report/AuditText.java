@@ -19,7 +19,7 @@ public final class AuditText {
         Report report = audit.report();
         List<SharedCause> findings = SharedCause.in(report);
         List<String> notes = new ArrayList<>(report.notes());
-        FindingText.printAll(terminal, findings.stream().limit(MOST_FINDINGS).toList(), locations, report.now());
+        FindingText.printAll(terminal, findings.stream().limit(MOST_FINDINGS).toList(), locations, report);
         if (findings.size() > MOST_FINDINGS) {
             notes.add(
                     0,

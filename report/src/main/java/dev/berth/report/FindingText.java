@@ -5,6 +5,7 @@ import dev.berth.engine.core.model.Times;
 import dev.berth.engine.framework.finding.Cause;
 import dev.berth.engine.framework.finding.Finding;
 import dev.berth.engine.framework.finding.Locations;
+import dev.berth.engine.framework.finding.Report;
 import dev.berth.engine.framework.finding.Status;
 import dev.berth.engine.framework.finding.Words;
 import dev.berth.report.Terminal.Style;
@@ -23,15 +24,15 @@ public final class FindingText {
         print(terminal, new SharedCause(List.of(finding)), locations, now);
     }
 
-    static void printAll(Terminal terminal, List<SharedCause> all, Locations locations, Instant now) {
-        int inFull = Math.min(all.size(), terminal.findingsInFull());
-        all.subList(0, inFull).forEach(shared -> print(terminal, shared, locations, now));
-        if (inFull < all.size()) {
+    static void printAll(Terminal terminal, List<SharedCause> all, Locations locations, Report report) {
+        int inFull = terminal.detail().abridges(report) ? 1 : all.size();
+        all.subList(0, inFull).forEach(shared -> print(terminal, shared, locations, report.now()));
+        if (terminal.detail().abridges(report)) {
             terminal.blank()
                     .paragraph(
                             0,
                             Style.BOLD,
-                            "And in brief; name an object, or ask for full detail, to see causes and fixes:");
+                            "Only the worst finding is given with its fix. For another, name its object, or ask for full detail.");
         }
         for (SharedCause shared : all.subList(inFull, all.size())) {
             Finding finding = shared.first();

@@ -29,7 +29,7 @@ public final class ReportText {
     }
 
     static void print(Terminal terminal, Report report, Locations locations, List<String> notes, String verdict) {
-        FindingText.printAll(terminal, SharedCause.in(report), locations, report.now());
+        FindingText.printAll(terminal, SharedCause.in(report), locations, report);
         close(terminal, report.assumptions(), notes, verdict);
     }
 

@@ -28,21 +28,20 @@ public final class Terminal {
     private final StringBuilder text = new StringBuilder();
     private final int width;
     private final boolean colour;
-    private final int findingsInFull;
+    private final Detail detail;
 
     public Terminal(int width, boolean colour) {
-        this(width, colour, Integer.MAX_VALUE);
+        this(width, colour, Detail.FULL);
     }
 
-    /** Of a list of findings, those past {@code findingsInFull} get a headline each. */
-    public Terminal(int width, boolean colour, int findingsInFull) {
+    public Terminal(int width, boolean colour, Detail detail) {
         this.width = width;
         this.colour = colour;
-        this.findingsInFull = findingsInFull;
+        this.detail = detail;
     }
 
-    int findingsInFull() {
-        return findingsInFull;
+    Detail detail() {
+        return detail;
     }
 
     /** Shows control and invisible formatting characters as escapes. */
