@@ -14,6 +14,7 @@ from pathlib import Path
 from subprocess import PIPE
 
 import scaleout
+import subjects
 from controlplane import ControlPlane, free_port
 from kube import Api, path_of
 from largecluster import SHAPES
@@ -55,6 +56,7 @@ class Bench:
         self.rounds, self.slow_rounds = rounds, slow_rounds
         self.largest, self.tenth = (100, 50) if small else (5000, 500)
         self.race_nodes, self.race_pods = (100, 200) if small else (1000, 5000)
+        self.subject_size = 500 if small else 2000
         self.small = small
         generator = b"".join((SCRIPTS / name).read_bytes() for name in ("bigdump", "largecluster.py", "manifests.py"))
         self.inputs = inputs.resolve() / sha256(generator).hexdigest()[:8]
@@ -64,6 +66,7 @@ class Bench:
     def rows(self):
         return {
             "why-json": self.why_json,
+            "why-stream": self.why_stream,
             "why-yaml": self.why_yaml,
             "why-small": self.why_small,
             "mcp-warm": self.mcp_warm,
@@ -72,6 +75,8 @@ class Bench:
             "start": self.start,
             "guard": self.guard,
             "growth": self.growth,
+            **{f"subject-{name}": partial(self.subject, name) for name in subjects.SUBJECTS},
+            "drain": self.drain,
             "plan-chart": self.plan_chart,
             "plan-largest": self.plan_largest,
             **{f"shape-{name}": partial(self.shape, name) for name in SHAPES if name != "plain"},
@@ -125,6 +130,27 @@ class Bench:
         yield Comparison(work, "`jq empty`", seconds(ours), seconds(theirs), 0.4)
         yield Comparison(work + ", resident", "1 GB", megabytes(ours), [1024], 1, "MB")
 
+    def why_stream(self):
+        """jq reads each text from a plain file."""
+        plain, different = self.dump(self.largest), self.dump(self.largest, "all-different")
+        packed = Path(f"{plain}.gz")
+        if not packed.exists():
+            subprocess.run(["gzip", "--keep", plain], check=True)
+
+        def piped(dump):
+            line = 'cat "$1" | "$0" why -o json --from -'
+            return partial(run, "sh", "-c", line, self.berth, dump, exits=(1,), prints="team-0/stuck-0")
+
+        for dump, ways in (
+            (plain, {"from a pipe": piped(plain), "from gzip": self.why(packed)}),
+            (different, {"from a pipe, every pod different": piped(different)}),
+        ):
+            theirs, *sides = in_turns(self.rounds, partial(run, "jq", "empty", dump), *ways.values())
+            for way, ours in zip(ways, sides, strict=True):
+                work = f"`why -o json`, {self.largest} nodes {way}"
+                yield Comparison(work, "`jq empty`", seconds(ours), seconds(theirs), 0.3)
+                yield Comparison(work + ", resident", "1 GB", megabytes(ours), [1024], 1, "MB")
+
     def why_yaml(self):
         dump = self.dump(self.tenth, form="yaml")
         ours, theirs = in_turns(self.rounds, self.why(dump), partial(run, *self.java, PACKAGE + "YamlEvents", dump))
@@ -137,7 +163,7 @@ class Bench:
         why = partial(run, self.berth, "why", "--from", dump, exits=(1,), prints="volume-node-conflict")
         classes = self.java[-1].split(":")[0]
         ours, theirs = in_turns(5 * self.rounds, why, partial(run, JAVA, "-cp", classes, PACKAGE + "Empty"))
-        yield Comparison("`why`, a recorded case", "an empty Java program", seconds(ours), seconds(theirs), 12)
+        yield Comparison("`why`, a recorded case", "an empty Java program", seconds(ours), seconds(theirs), 8)
 
     def mcp_warm(self):
         """From a server's second question on. It works each answer out anew."""
@@ -209,7 +235,8 @@ class Bench:
         plan, served = in_turns(self.rounds, self.plan_scale_out(workload, nodes, pods), serve)
         real = [scaleout.race_real(*world) for _ in range(self.slow_rounds)]
         work = f"{workload}, {pods} pods on {nodes} nodes"
-        yield Comparison(f"`plan`, {work}", "real Kubernetes", seconds(plan), real, 20, faster=True)
+        least = 50 if (nodes, pods) == (self.race_nodes, self.race_pods) else 20
+        yield Comparison(f"`plan`, {work}", "real Kubernetes", seconds(plan), real, least, faster=True)
         yield Comparison(f"`serve`, {work}", "real Kubernetes", served, real, 10, faster=True)
 
     def start(self):
@@ -257,7 +284,24 @@ class Bench:
             at_largest[command.__name__] = seconds(ours)
             yield Comparison(work, peer, seconds(ours), seconds(theirs), most)
             yield Comparison(work + ", resident", peer, megabytes(ours), megabytes(theirs), most, "MB")
-        yield Comparison(f"`audit`, {self.largest} nodes", "`why`", at_largest["audit"], at_largest["why"], 10)
+        yield Comparison(f"`audit`, {self.largest} nodes", "`why`", at_largest["audit"], at_largest["why"], 4)
+
+    def plan_subject(self, name, cluster, manifests, arguments):
+        scaleout.write(self.inputs / name, cluster, manifests)
+        files = ("--from", self.inputs / name / "cluster.json", "-f", self.inputs / name / "workloads.json")
+        return partial(run, self.berth, "plan", *files, *arguments, exits=(0, 1), prints="new -> ")
+
+    def subject(self, name):
+        sizes = (self.subject_size, self.subject_size // 10)
+        sides = (self.plan_subject(f"{name}-{size}", *subjects.SUBJECTS[name](size)) for size in sizes)
+        ours, theirs = in_turns(self.rounds, *sides)
+        yield Comparison(f"`plan`, {name}, size {sizes[0]}", f"size {sizes[1]}", seconds(ours), seconds(theirs), 10)
+
+    def drain(self):
+        size = self.subject_size
+        sides = (self.plan_subject(f"drain-{has}", *subjects.budgets(size, guarded=has)) for has in (True, False))
+        ours, theirs = in_turns(self.rounds, *sides)
+        yield Comparison(f"`plan --drain` under {size} budgets", "the same without", seconds(ours), seconds(theirs))
 
     def plan_chart(self):
         snapshot, chart = self.inputs / f"snapshot-{self.tenth}.json", self.inputs / "chart.yaml"
@@ -282,9 +326,8 @@ class Bench:
                 (self.plain_runs[command],) = in_turns(self.rounds, command(self.dump(self.largest, form="compact")))
             (ours,) = in_turns(self.slow_rounds, command(self.dump(self.largest, name, "compact")))
             theirs = self.plain_runs[command]
-            yield Comparison(
-                f"`{command.__name__}`, {name}, {self.largest} nodes", "the plain dump", seconds(ours), seconds(theirs)
-            )
+            work, most = f"`{command.__name__}`, {name}, {self.largest} nodes", 2 if name == "preemption" else None
+            yield Comparison(work, "the plain dump", seconds(ours), seconds(theirs), most)
 
     def inner_loops(self):
         dumps, results = (

@@ -54,7 +54,7 @@ final class AuditCommand implements Subcommand {
         Audit audit = Auditor.audit(
                         loaded.cluster(),
                         object -> selected.includes(object) || owners.contains(object.key()),
-                        Cores.forCluster(loaded.cluster()),
+                        Cores.ALL,
                         console::progress)
                 .judgedBy(rule);
         console.clearProgress();

@@ -98,8 +98,7 @@ final class PlanCommand implements Subcommand {
         FailureRule rule = failures.rule(cluster, scope);
         List<WhatIf.Request> steps = whatIfs.steps(applying.deliveries(sources, input, console.snapshotKey()), scope);
         console.progress("Playing the change");
-        Plan played =
-                Planner.plan(cluster, steps, evicts, Cores.forCluster(cluster)).withNotes(input.notes());
+        Plan played = Planner.plan(cluster, steps, evicts, Cores.ALL).withNotes(input.notes());
         console.clearProgress();
         Plan plan = played.withReport(
                 fixes.addTo(played.report(), played.cluster(), cluster, console).judgedBy(rule));

@@ -12,10 +12,13 @@ public final class Cores implements Workers {
     private static final int FEWEST_OBJECTS = 5_000;
     private static final int MOST = 8;
 
+    /** For work that may be long whatever the cluster's size, such as a plan's. */
+    public static final Workers ALL = new Cores();
+
     private Cores() {}
 
     public static Workers forObjects(int count) {
-        return count < FEWEST_OBJECTS ? Workers.ONE : new Cores();
+        return count < FEWEST_OBJECTS ? Workers.ONE : ALL;
     }
 
     public static Workers forCluster(Cluster cluster) {

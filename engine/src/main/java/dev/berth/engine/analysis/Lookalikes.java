@@ -11,6 +11,7 @@ import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.admission.Admission;
 import dev.berth.engine.framework.admission.Review;
 import dev.berth.engine.framework.scheduler.Arrival;
+import dev.berth.engine.framework.scheduler.Arrivals;
 import dev.berth.engine.framework.scheduler.PodShape;
 import dev.berth.engine.framework.scheduler.Preemption;
 import dev.berth.engine.framework.scheduler.Scheduler;
@@ -109,8 +110,9 @@ final class Lookalikes {
             }
         });
         arrivals.addAll(rivals(cluster));
+        Arrivals all = new Arrivals(arrivals);
         replacements.forEach((twins, pod) -> {
-            if (Scheduler.surelyStartsWithoutANode(cluster, pod, arrivals)) {
+            if (Scheduler.surelyStartsWithoutANode(cluster, pod, all)) {
                 vouched.add(twins);
             }
         });

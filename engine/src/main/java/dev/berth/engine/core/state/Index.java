@@ -14,6 +14,7 @@ import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.PodSelector;
 import dev.berth.engine.core.model.ReplicaSet;
 import dev.berth.engine.core.model.Requirement;
+import dev.berth.engine.core.model.Service;
 import dev.berth.engine.core.model.VolumeAttachment;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,6 +42,8 @@ public final class Index<T> {
     /** By namespace, key and value of a label that each pod of theirs has; or else by namespace alone. */
     static final Index<List<String>> BY_SELECTED_LABEL = ofEach(PodSelector.class, Index::soughtLabels);
 
+    public static final Index<String> SERVICES_BY_ADDRESS =
+            of(Service.class, service -> service.specJson().stringOrNull("clusterIP"));
     static final Index<Boolean> DOWN_NODES = of(Node.class, node -> node.isDown() ? true : null);
     static final Index<Key> EVENTS_BY_SUBJECT = of(Event.class, Event::subject);
     static final Index<String> ORPHANS_BY_NAMESPACE =

@@ -17,14 +17,14 @@ public interface FilterPlugin extends SchedulerPlugin {
      *
      * @param arrivals the pods that are about to be placed, the attempt's own among them
      */
-    default int mostRefused(CycleState state, List<Arrival> arrivals) {
+    default int mostRefused(CycleState state, Arrivals arrivals) {
         return state.nodes().size();
     }
 
     /** A filter whose checks come from the pod's own needs, so that no other pod's arrival adds one. */
     interface OfOwnNeeds extends FilterPlugin {
         @Override
-        default int mostRefused(CycleState state, List<Arrival> arrivals) {
+        default int mostRefused(CycleState state, Arrivals arrivals) {
             BitSet open = state.nodes().all();
             for (Check check : prepare(state)) {
                 open.and(check instanceof FixedCheck fixed ? fixed.allowed() : new BitSet());

@@ -55,7 +55,7 @@ public final class Filters {
     }
 
     /** At least how many nodes take the pod however the arrivals are placed, as every plugin must vouch. */
-    public static long fewestLeft(CycleState state, List<Arrival> arrivals) {
+    public static long fewestLeft(CycleState state, Arrivals arrivals) {
         long open = (long) state.nodes().size()
                 - new Nominees(state).among(state.nodes().all()).cardinality();
         for (int i = 0; i < state.profile().filters().size() && open > 0; i++) {

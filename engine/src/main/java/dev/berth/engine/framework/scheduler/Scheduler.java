@@ -76,11 +76,12 @@ public final class Scheduler {
      * False means only that it takes a simulation to tell.
      */
     public static boolean surelyStart(Cluster cluster, List<Arrival> arrivals) {
-        return arrivals.stream().allMatch(arrival -> surelyStarts(cluster, arrival.pod(), arrivals, 0));
+        Arrivals all = new Arrivals(arrivals);
+        return arrivals.stream().allMatch(arrival -> surelyStarts(cluster, arrival.pod(), all, 0));
     }
 
     /** The same for one of the arrivals, even if any one node fails or is cordoned first. */
-    public static boolean surelyStartsWithoutANode(Cluster cluster, Pod pod, List<Arrival> arrivals) {
+    public static boolean surelyStartsWithoutANode(Cluster cluster, Pod pod, Arrivals arrivals) {
         return Stream.of(Taint.UNREACHABLE, Taint.UNSCHEDULABLE)
                         .noneMatch(key -> new Taint(key, "", Taint.NO_SCHEDULE)
                                 .isToleratedBy(pod.spec().tolerations()))
@@ -88,7 +89,7 @@ public final class Scheduler {
     }
 
     /** A disk may be attached elsewhere, and a node that a pod tolerates may yet not keep it. */
-    private static boolean surelyStarts(Cluster cluster, Pod pod, List<Arrival> arrivals, int lostNodes) {
+    private static boolean surelyStarts(Cluster cluster, Pod pod, Arrivals arrivals, int lostNodes) {
         NodeTable nodes = cluster.nodes();
         CycleState state = new CycleState(cluster, pod, List.of());
         return pod.claimNames().isEmpty()

@@ -12,6 +12,7 @@ import dev.berth.engine.core.state.PodGroup;
 import dev.berth.engine.framework.admission.validation.Field;
 import dev.berth.engine.framework.finding.NodeReason;
 import dev.berth.engine.framework.scheduler.Arrival;
+import dev.berth.engine.framework.scheduler.Arrivals;
 import dev.berth.engine.framework.scheduler.Check;
 import dev.berth.engine.framework.scheduler.ClusterEvent;
 import dev.berth.engine.framework.scheduler.ConfigSchema;
@@ -90,7 +91,7 @@ public final class InterPodAffinity implements ScorePlugin, FilterPlugin, Config
 
     /** Each arrival that the pod avoids, or that avoids it, closes one domain. */
     @Override
-    public int mostRefused(CycleState state, List<Arrival> arrivals) {
+    public int mostRefused(CycleState state, Arrivals arrivals) {
         NodeTable nodes = state.nodes();
         Pod pod = state.pod();
         if (!pod.spec().affinity().pods().requiredNear().isEmpty()) {
@@ -99,16 +100,27 @@ public final class InterPodAffinity implements ScorePlugin, FilterPlugin, Config
         BitSet open = nodes.all();
         prepare(state).forEach(check -> check.narrow(open, nodes));
         long closed = (long) nodes.size() - open.cardinality();
-        for (Arrival arrival : arrivals) {
+        List<Arrival> rivals = avoidsOthers(pod)
+                ? arrivals.all()
+                : arrivals.once(
+                        InterPodAffinity.class,
+                        () -> arrivals.all().stream()
+                                .filter(each -> avoidsOthers(each.pod()))
+                                .toList());
+        for (Arrival arrival : rivals) {
             Set<String> keys = new HashSet<>();
             addKeysAvoiding(pod, arrival.pod(), state, keys);
             addKeysAvoiding(arrival.pod(), pod, state, keys);
-            long others = arrival.count() - (arrival.pod().equals(pod) ? 1 : 0);
             for (String key : keys) {
+                long others = arrival.count() - (arrival.pod().equals(pod) ? 1 : 0);
                 closed += others * nodes.topology(key).largestDomain();
             }
         }
         return (int) Math.min(nodes.size(), closed);
+    }
+
+    private static boolean avoidsOthers(Pod pod) {
+        return !pod.spec().affinity().pods().requiredAway().isEmpty();
     }
 
     private static void addKeysAvoiding(Pod pod, Pod other, CycleState state, Set<String> keys) {

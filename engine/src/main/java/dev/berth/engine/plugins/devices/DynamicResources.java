@@ -14,7 +14,7 @@ import dev.berth.engine.framework.controller.Api;
 import dev.berth.engine.framework.controller.Change;
 import dev.berth.engine.framework.controller.Metadata;
 import dev.berth.engine.framework.finding.Refusal;
-import dev.berth.engine.framework.scheduler.Arrival;
+import dev.berth.engine.framework.scheduler.Arrivals;
 import dev.berth.engine.framework.scheduler.Check;
 import dev.berth.engine.framework.scheduler.ClusterEvent;
 import dev.berth.engine.framework.scheduler.CycleState;
@@ -136,7 +136,7 @@ public final class DynamicResources
     }
 
     @Override
-    public int mostRefused(CycleState state, List<Arrival> arrivals) {
+    public int mostRefused(CycleState state, Arrivals arrivals) {
         if (!isConcerned(state)) {
             return 0;
         }

@@ -5,6 +5,7 @@ import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.NodeTable;
 import dev.berth.engine.framework.admission.UsageLimiter;
 import dev.berth.engine.framework.scheduler.Arrival;
+import dev.berth.engine.framework.scheduler.Arrivals;
 import dev.berth.engine.framework.scheduler.CycleState;
 import java.util.List;
 
@@ -13,7 +14,7 @@ final class Exhaustion {
     private Exhaustion() {}
 
     /** Takes each arrival to want as many as the greediest, of the very devices that this pod wants. */
-    static int mostNodes(CycleState state, List<Arrival> arrivals) {
+    static int mostNodes(CycleState state, Arrivals arrivals) {
         Cluster cluster = state.cluster();
         NodeTable nodes = state.nodes();
         List<PodClaim> claims = PodClaim.allOf(cluster, state.pod());
@@ -25,9 +26,14 @@ final class Exhaustion {
             return nodes.size();
         }
         Ask ask = asks.get(0);
-        long greediest = arrivals.stream()
-                .mapToLong(arrival -> mostDevices(cluster, arrival))
-                .reduce(ask.need().count(), Math::max);
+        long greediest = Math.max(
+                ask.need().count(),
+                arrivals.once(
+                        Exhaustion.class,
+                        () -> arrivals.all().stream()
+                                .mapToLong(arrival -> mostDevices(cluster, arrival))
+                                .max()
+                                .orElse(0)));
         long[] toExhaust = new long[nodes.size()];
         for (int node = 0; node < toExhaust.length; node++) {
             List<Device> suited = stock.inventory().on(nodes.node(node)).stream()
@@ -44,7 +50,7 @@ final class Exhaustion {
                     - ask.need().count();
             toExhaust[node] = spare < 0 ? 0 : spare / greediest + 1;
         }
-        return Arrival.mostFilled(toExhaust, arrivals);
+        return arrivals.mostFilled(toExhaust);
     }
 
     /** A claim of the pod's own that has one request, and that nothing refuses or counts. A pod that has been placed stands for its replicas. */

@@ -14,8 +14,10 @@ import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.admission.Admission;
 import dev.berth.engine.framework.admission.Defaults;
 import dev.berth.engine.framework.finding.Words;
+import dev.berth.engine.framework.workload.Owners;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -43,6 +45,11 @@ final class Line {
 
     /** The resources that Kueue is set to leave out, as the workloads show that it has counted. */
     private final Set<String> ignored = new HashSet<>();
+
+    private final Map<List<?>, InTheWay> inTheWay = new HashMap<>();
+
+    /** Who holds the quota that is short, the largest first, and the names of their top-level owners. */
+    record InTheWay(List<Quotas.Holding> holdings, List<String> owners) {}
 
     private Line(Cluster cluster) {
         this.cluster = cluster;
@@ -77,6 +84,26 @@ final class Line {
     /** Those that are left waiting for the queue's quota, in order. */
     List<QueuedWorkload> leftIn(ClusterQueue queue) {
         return byQueue.getOrDefault(queue.key(), List.of());
+    }
+
+    /** All who wait in one queue share the answer. */
+    InTheWay inTheWay(ClusterQueue queue, Decision.Shortage shortage) {
+        boolean isOwnFault =
+                quotas.used(queue.key(), shortage.pool()).plus(shortage.free()).equals(shortage.most());
+        return inTheWay.computeIfAbsent(List.of(queue.key(), shortage.pool(), isOwnFault), unused -> {
+            List<Quotas.Holding> holdings = quotas.holders(queue.key(), shortage.pool()).stream()
+                    .filter(each -> !each.amount().isZero()
+                            && (!isOwnFault || each.queue().equals(queue.key())))
+                    .sorted(Comparator.comparing(Quotas.Holding::amount).reversed())
+                    .toList();
+            return new InTheWay(
+                    holdings,
+                    holdings.stream()
+                            .map(each -> Owners.topOf(cluster, each.workload().owner()))
+                            .distinct()
+                            .map(Words::namedInFull)
+                            .toList());
+        });
     }
 
     private void decide(boolean mayBorrow) {
@@ -261,6 +288,9 @@ final class Line {
             return false;
         }
         ClusterQueue queue = full.queue();
+        if (queue.preemptsWithin().equals(Kueue.NEVER) && queue.reclaims().equals(Kueue.NEVER)) {
+            return false;
+        }
         return full.shortages().stream()
                 .filter(shortage -> !shortage.isFinal())
                 .anyMatch(shortage -> quotas.holders(queue.key(), shortage.pool()).stream()

@@ -206,16 +206,11 @@ final class QueueExplanation {
         } else {
             List<QueuedWorkload> left = line().leftIn(queue);
             int ahead = Collections.binarySearch(left, workload, QueuedWorkload.FIRST_IN_LINE);
-            List<Key> holders = holders(queue, nearest).stream()
-                    .map(each -> Owners.topOf(cluster, each.workload().owner()))
-                    .distinct()
-                    .toList();
+            List<String> holders = line().inTheWay(queue, nearest).owners();
             found = Explanation.waiting(
                             Code.QUEUED,
                             needs(nearest) + ", and " + name + " has " + Words.amount(nearest.free()) + " free"
-                                    + (holders.isEmpty()
-                                            ? ""
-                                            : "; the rest is held by " + Words.some(holders, Words::namedInFull))
+                                    + (holders.isEmpty() ? "" : "; the rest is held by " + Words.some(holders))
                                     + (ahead > 0 ? "; " + Words.count(ahead, "workload") + " ahead in line" : ""))
                     .sharing(queue.key().toString())
                     .advise("Wait: Kueue admits it when enough quota is given back. Free nodes make no difference.");
@@ -287,16 +282,8 @@ final class QueueExplanation {
                                                         : ""))));
     }
 
-    /** The largest first. Others in the cohort count only where the queue is not at its own borrowing limit. */
     private List<Quotas.Holding> holders(ClusterQueue queue, Decision.Shortage shortage) {
-        Quotas quotas = line().quotas();
-        boolean isOwnFault =
-                quotas.used(queue.key(), shortage.pool()).plus(shortage.free()).equals(shortage.most());
-        return quotas.holders(queue.key(), shortage.pool()).stream()
-                .filter(each ->
-                        !each.amount().isZero() && (!isOwnFault || each.queue().equals(queue.key())))
-                .sorted(Comparator.comparing(Quotas.Holding::amount).reversed())
-                .toList();
+        return line().inTheWay(queue, shortage).holdings();
     }
 
     private Explanation via(Explanation found, ClusterQueue queue) {

@@ -9,7 +9,7 @@ import dev.berth.engine.core.state.NodeTable;
 import dev.berth.engine.core.state.Total;
 import dev.berth.engine.framework.admission.validation.Field;
 import dev.berth.engine.framework.finding.NodeReason;
-import dev.berth.engine.framework.scheduler.Arrival;
+import dev.berth.engine.framework.scheduler.Arrivals;
 import dev.berth.engine.framework.scheduler.Check;
 import dev.berth.engine.framework.scheduler.ConfigSchema;
 import dev.berth.engine.framework.scheduler.Configurable;
@@ -107,14 +107,18 @@ public final class NodeResourcesFit implements ScorePlugin, FilterPlugin, Config
 
     /** Takes each arrival to be as large as the largest, and to go where it fills a node soonest. */
     @Override
-    public int mostRefused(CycleState state, List<Arrival> arrivals) {
+    public int mostRefused(CycleState state, Arrivals arrivals) {
+        return arrivals.once(List.of(Room.class, state.spec().requests()), () -> mostFilled(state, arrivals));
+    }
+
+    private static int mostFilled(CycleState state, Arrivals arrivals) {
         NodeTable nodes = state.nodes();
         long[] toFill = new long[nodes.size()];
         long[] slots = nodes.allocatable(Resources.PODS);
         Arrays.setAll(toFill, node -> Math.max(0, slots[node] - nodes.load(node).size()));
         for (String resource : state.spec().requests().names()) {
             long wanted = state.footprint().of(resource);
-            long largest = arrivals.stream()
+            long largest = arrivals.all().stream()
                     .mapToLong(arrival -> arrival.footprint().of(resource))
                     .reduce(wanted, Math::max);
             long[] allocatable = nodes.allocatable(resource);
@@ -123,7 +127,7 @@ public final class NodeResourcesFit implements ScorePlugin, FilterPlugin, Config
                 toFill[node] = Math.min(toFill[node], spare < 0 ? 0 : spare / largest + 1);
             }
         }
-        return Arrival.mostFilled(toFill, arrivals);
+        return arrivals.mostFilled(toFill);
     }
 
     private static void addRoomFor(String resource, CycleState state, List<Check> checks) {

@@ -5,6 +5,7 @@ import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.Service;
+import dev.berth.engine.core.state.Index;
 import dev.berth.engine.framework.admission.AdmissionPlugin;
 import dev.berth.engine.framework.admission.AdmissionRequest;
 import dev.berth.engine.framework.admission.Invalid;
@@ -42,20 +43,20 @@ public final class ServiceAddresses implements AdmissionPlugin {
         JsonObject before = request.oldObject() instanceof Service old ? old.specJson() : JsonObject.EMPTY;
         JsonObject spec = withoutLeftovers(request.object().specJson(), before);
         if (spec.string("type").equals("ExternalName")) {
-            request.replaceSpec(withNodePorts(request, spec, before, List.of()));
+            request.replaceSpec(withNodePorts(request, spec, before));
             return;
         }
-        List<Service> others = request.cluster().list(Kinds.SERVICE);
+
         String address = spec.string("clusterIP", before.string("clusterIP"));
         if (address.isEmpty()) {
-            address = freeAddress(request, others);
+            address = freeAddress(request);
         }
         boolean anyFamily = address.equals("None") && !spec.has("selector");
         spec = spec.with("clusterIP", address)
                 .withDefault("clusterIPs", List.of(address))
                 .withDefault("ipFamilies", anyFamily ? List.of("IPv4", "IPv6") : List.of("IPv4"))
                 .withDefault("ipFamilyPolicy", anyFamily ? "RequireDualStack" : "SingleStack");
-        request.replaceSpec(withNodePorts(request, spec, before, others));
+        request.replaceSpec(withNodePorts(request, spec, before));
     }
 
     /** The range of node ports is the default one, unless a Service shows that the cluster has another. */
@@ -123,22 +124,21 @@ public final class ServiceAddresses implements AdmissionPlugin {
         return kept;
     }
 
-    private static String freeAddress(AdmissionRequest request, List<Service> others) {
+    private static String freeAddress(AdmissionRequest request) {
         Key key = request.object().key();
-        Set<String> taken = others.stream()
-                .map(other -> other.specJson().string("clusterIP"))
-                .collect(Collectors.toSet());
+
         return IntStream.range(0, ADDRESSES)
                 .map(step -> Math.floorMod(key.hashCode() + step, ADDRESSES))
                 .filter(host -> host > 0xFF && host < ADDRESSES - 1)
                 .mapToObj(host -> "10.96." + (host >> 8) + "." + (host & 0xFF))
-                .filter(address -> !taken.contains(address))
+                .filter(address -> request.cluster()
+                        .keys(Index.SERVICES_BY_ADDRESS, address)
+                        .isEmpty())
                 .findFirst()
                 .orElseGet(() -> exhausted(request, "a serviceIP", "None"));
     }
 
-    private static JsonObject withNodePorts(
-            AdmissionRequest request, JsonObject spec, JsonObject before, List<Service> others) {
+    private static JsonObject withNodePorts(AdmissionRequest request, JsonObject spec, JsonObject before) {
         Map<String, Integer> held = new HashMap<>();
         before.objects("ports").forEach(port -> held.put(port.string("name"), port.integer("nodePort", 0)));
         if (!ServiceDefaults.opensNodePorts(spec)) {
@@ -146,7 +146,9 @@ public final class ServiceAddresses implements AdmissionPlugin {
                     "ports", port -> held.containsValue(port.integer("nodePort", 0)) ? port.without("nodePort") : port);
         }
         Set<Integer> taken = new HashSet<>();
-        Stream.concat(Stream.of(spec), others.stream().map(KubeObject::specJson))
+        Stream.concat(
+                        Stream.of(spec),
+                        request.cluster().list(Kinds.SERVICE).stream().map(KubeObject::specJson))
                 .forEach(other -> other.objects("ports").forEach(port -> taken.add(port.integer("nodePort", 0))));
         return spec.editEach("ports", port -> {
             int kept = held.getOrDefault(port.string("name"), 0);

@@ -11,7 +11,7 @@ import dev.berth.engine.core.state.NodeTable;
 import dev.berth.engine.core.state.Topology;
 import dev.berth.engine.framework.admission.validation.Field;
 import dev.berth.engine.framework.finding.NodeReason;
-import dev.berth.engine.framework.scheduler.Arrival;
+import dev.berth.engine.framework.scheduler.Arrivals;
 import dev.berth.engine.framework.scheduler.Check;
 import dev.berth.engine.framework.scheduler.ClusterEvent;
 import dev.berth.engine.framework.scheduler.ConfigSchema;
@@ -117,7 +117,7 @@ public final class PodTopologySpread implements ScorePlugin, FilterPlugin, Confi
 
     /** A lone constraint always lets a pod into the emptiest domain, which at worst is the smallest. */
     @Override
-    public int mostRefused(CycleState state, List<Arrival> arrivals) {
+    public int mostRefused(CycleState state, Arrivals arrivals) {
         NodeTable nodes = state.nodes();
         List<SpreadConstraint> required =
                 constraints(state).stream().filter(SpreadConstraint::required).toList();

@@ -6,7 +6,7 @@ import dev.berth.engine.core.model.Toleration;
 import dev.berth.engine.core.state.NodeLoad;
 import dev.berth.engine.core.state.NodeTable;
 import dev.berth.engine.framework.finding.NodeReason;
-import dev.berth.engine.framework.scheduler.Arrival;
+import dev.berth.engine.framework.scheduler.Arrivals;
 import dev.berth.engine.framework.scheduler.Check;
 import dev.berth.engine.framework.scheduler.CycleState;
 import dev.berth.engine.framework.scheduler.FilterPlugin;
@@ -50,7 +50,7 @@ public final class TaintToleration implements ScorePlugin, FilterPlugin {
     }
 
     @Override
-    public int mostRefused(CycleState state, List<Arrival> arrivals) {
+    public int mostRefused(CycleState state, Arrivals arrivals) {
         BitSet open = state.nodes().all();
         prepare(state).forEach(check -> check.narrow(open, state.nodes()));
         return state.nodes().size() - open.cardinality();
