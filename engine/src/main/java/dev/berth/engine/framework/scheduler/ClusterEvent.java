@@ -5,6 +5,7 @@ import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.Namespace;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.Pod;
+import dev.berth.engine.core.state.Footprint;
 import dev.berth.engine.framework.controller.Change;
 import java.util.List;
 import java.util.function.Predicate;
@@ -48,7 +49,7 @@ public record ClusterEvent(String name, boolean isUrgent, Predicate<Change> isRa
                 && !(change.after() instanceof Pod after
                         && roomOf(before).equals(roomOf(after))
                         && before.labels().equals(after.labels())
-                        && before.requests().equals(after.requests()));
+                        && Footprint.heldBy(before).equals(Footprint.heldBy(after)));
     }
 
     private static boolean bringsNeighbour(Change change) {

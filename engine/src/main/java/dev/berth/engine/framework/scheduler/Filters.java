@@ -64,6 +64,20 @@ public final class Filters {
         return state.podReasons().isEmpty() ? open : 0;
     }
 
+    /** Whether the first few filters rule out every node between them, in which case the rest are not even prepared. */
+    static boolean leaveNoNode(CycleState state) {
+        BitSet open = state.nodes().all();
+        for (FilterPlugin plugin : state.profile().filters()) {
+            for (Check check : plugin.prepare(state)) {
+                check.narrow(open, state.nodes());
+                if (open.isEmpty()) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
     /** Leaves the candidates that can take the pod. */
     public void narrow(BitSet candidates) {
         for (int i = 0; i < checks.size() && !candidates.isEmpty(); i++) {

@@ -98,6 +98,13 @@ public final class Scheduler {
                 && Filters.fewestLeft(state, arrivals) > lostNodes;
     }
 
+    /** Whether a pod that has no node fits, or would after evictions. In a full cluster most are soon turned down. */
+    static boolean mayGetAhead(Cluster cluster, Pod pod) {
+        boolean mayEvict = cluster.nodes().mayHoldPodsBelow(pod.spec().priority());
+        return (mayEvict || !Filters.leaveNoNode(new CycleState(cluster, pod, List.of())))
+                && explain(cluster, pod).mayGetAhead();
+    }
+
     public static boolean fits(Cluster cluster, Pod pod) {
         return explain(cluster, pod).fits();
     }

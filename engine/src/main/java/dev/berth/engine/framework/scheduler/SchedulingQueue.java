@@ -147,8 +147,7 @@ public final class SchedulingQueue implements Controller {
     private static void retry(QueueingHint hint, Api api) {
         Cluster cluster = Reservations.applied(api);
         List<Pod> helped = api.recall(UnschedulablePods.MEMO)
-                .firstOfEachShape(pod -> hint.concerns().test(pod)
-                        && Scheduler.explain(cluster, pod).mayGetAhead());
+                .firstOfEachShape(pod -> hint.concerns().test(pod) && Scheduler.mayGetAhead(cluster, pod));
         api.raced(helped).forEach(pod -> api.enqueue(pod.key()));
     }
 

@@ -3,11 +3,14 @@ package dev.berth.engine.core.state;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.core.json.JsonObject;
+import dev.berth.engine.core.json.JsonText;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.LabelSelector;
+import dev.berth.engine.core.model.Labels;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.Pod;
+import dev.berth.engine.core.model.PodDisruptionBudget;
 import dev.berth.engine.plugins.Standard;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -15,6 +18,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -65,6 +69,8 @@ class ClusterTest {
         List<Pod> pods = cluster.list(Kinds.POD);
         List<Node> nodes = cluster.list(Kinds.NODE);
         NodeTable table = cluster.nodes();
+        assertThat(cluster.unspentPodsMatching("default", LabelSelector.EVERYTHING))
+                .isEqualTo(pods.stream().filter(pod -> !pod.isFinished()).toList());
         assertThat(IntStream.range(0, table.size()).mapToObj(table::node)).containsExactlyElementsOf(nodes);
         for (Node node : nodes) {
             List<Pod> named = pods.stream()
@@ -117,5 +123,32 @@ class ClusterTest {
                                 "containers",
                                 List.of(container)),
                 "status", JsonObject.of("phase", random.nextInt(8) == 0 ? "Succeeded" : "Running")));
+    }
+
+    @Test
+    void findsTheBudgetsThatSelectAPodAsAScanWould() {
+        List<JsonObject> selectors = Stream.of(
+                        "{}",
+                        "{'matchLabels':{'app':'a0'}}",
+                        "{'matchLabels':{'app':'a1','tier':'t0'}}",
+                        "{'matchExpressions':[{'key':'app','operator':'In','values':['a0','a2']}]}",
+                        "{'matchExpressions':[{'key':'app','operator':'NotIn','values':['a0']}]}",
+                        "{'matchLabels':{'app':'a2'},'matchExpressions':[{'key':'tier','operator':'DoesNotExist'}]}")
+                .map(text -> JsonText.parseObject(text.replace('\'', '"')))
+                .toList();
+        Random random = new Random(1);
+        Cluster cluster = Cluster.empty(Standard.CONTROL_PLANE);
+        for (int step = 0; step < 200; step++) {
+            PodDisruptionBudget budget = Kinds.DISRUPTION_BUDGET.create(
+                    random.nextBoolean() ? "default" : "other",
+                    "b" + random.nextInt(8),
+                    JsonObject.of("selector", selectors.get(random.nextInt(selectors.size()))));
+            cluster = random.nextInt(4) == 0 ? cluster.without(budget.key()) : cluster.with(budget);
+            Labels labels = pod(random).labels();
+            assertThat(cluster.selecting(Kinds.DISRUPTION_BUDGET, "default", labels))
+                    .isEqualTo(cluster.list(Kinds.DISRUPTION_BUDGET, "default").stream()
+                            .filter(each -> each.selector().matches(labels))
+                            .toList());
+        }
     }
 }
