@@ -14,6 +14,7 @@ import dev.berth.sources.LoadedCluster;
 import dev.berth.sources.live.Connection;
 import dev.berth.sources.live.LiveCluster;
 import dev.berth.sources.live.OnDemand;
+import dev.berth.sources.live.Shortcut;
 import dev.berth.sources.live.WatchedCluster;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -105,6 +106,11 @@ final class ClusterOptions {
 
     /** @param namespace the user's {@code -n}: what to read of a live cluster that may not be read whole */
     LoadedCluster load(Console console, @Nullable String namespace) {
+        return load(console, namespace, null);
+    }
+
+    /** The same, but of a live cluster only that namespace if the shortcut finds it enough. */
+    LoadedCluster load(Console console, @Nullable String namespace, @Nullable Shortcut shortcut) {
         if (kept != null) {
             return kept.get();
         }
@@ -115,7 +121,16 @@ final class ClusterOptions {
         time.check(dumps);
         Ecosystem ecosystem = ecosystem(console);
         try {
-            LoadedCluster loaded = read(console, namespace);
+            if (isLive()) {
+                return LiveCluster.read(
+                        kubernetes.controlPlane(),
+                        connection(console),
+                        namespace,
+                        cluster -> finished(cluster, ecosystem),
+                        shortcut,
+                        console::progress);
+            }
+            LoadedCluster loaded = read(console);
             return new LoadedCluster(
                     finished(loaded.cluster(), ecosystem), loaded.locations(), loaded.contextNamespace());
         } finally {
@@ -154,10 +169,7 @@ final class ClusterOptions {
         AssumptionWording.advice(gaps.all()).forEach(console::warn);
     }
 
-    private LoadedCluster read(Console console, @Nullable String namespace) {
-        if (isLive()) {
-            return LiveCluster.read(kubernetes.controlPlane(), connection(console), namespace, console::progress);
-        }
+    private LoadedCluster read(Console console) {
         if (empty) {
             return Dumps.empty(kubernetes.controlPlane());
         }

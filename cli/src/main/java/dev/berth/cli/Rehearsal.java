@@ -49,7 +49,7 @@ final class Rehearsal {
         ServeRehearsal.run();
     }
 
-    private static void run(Path input, List<String> arguments) throws IOException {
+    static void run(Path input, List<String> arguments) throws IOException {
         try (InputStream stdin = Files.newInputStream(input)) {
             OutputStream ignored = OutputStream.nullOutputStream();
             Main.run(new Console(stdin, ignored, ignored, System.getenv()), arguments.toArray(String[]::new));

@@ -42,6 +42,15 @@ final class Selection {
         return namespace;
     }
 
+    /** The types and names as they were typed. */
+    List<String> words() {
+        return arguments;
+    }
+
+    boolean isOfOneNamespace() {
+        return !allNamespaces;
+    }
+
     boolean namesObjects() {
         return !arguments.isEmpty();
     }

@@ -10,9 +10,10 @@ import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.apache.commons.io.file.PathUtils;
 
-/** The part of {@link Rehearsal} that starts a sandbox and sends it what a first few kubectl commands would. */
+/** The part of {@link Rehearsal} that starts a sandbox sends it what a first few kubectl commands would, and reads it as a live cluster. */
 final class ServeRehearsal {
     private static final String DEPLOYMENTS = "/apis/apps/v1/namespaces/default/deployments";
     private static final String WEB = """
@@ -38,6 +39,9 @@ final class ServeRehearsal {
             send(sandbox, "GET /berth/v1/rest", "Accept: */*", "");
             send(sandbox, "GET /api/v1/pods?fieldSelector=metadata.name!=a", TABLE, "");
             send(sandbox, "GET " + DEPLOYMENTS, "Accept: */*", "");
+            Path kubeconfig = folder.resolve("kubeconfig");
+            Rehearsal.run(kubeconfig, List.of("why", "--kubeconfig", kubeconfig.toString()));
+            Rehearsal.run(kubeconfig, List.of("wait", "--kubeconfig", kubeconfig.toString(), "--timeout=1ms"));
         } finally {
             PathUtils.deleteDirectory(folder);
         }

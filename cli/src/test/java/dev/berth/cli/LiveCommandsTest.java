@@ -3,6 +3,10 @@ package dev.berth.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.berth.engine.core.json.JsonObject;
+import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.testing.Sketch;
 import dev.berth.http.CertifiedKey;
 import dev.berth.http.Exchange;
 import dev.berth.http.TlsServer;
@@ -24,13 +28,15 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The commands on a live cluster that holds nothing, and may fail to list its quotas. */
+/** The commands on a live cluster that holds little, and may fail to list its quotas. */
 class LiveCommandsTest {
     private final Set<String> callers = ConcurrentHashMap.newKeySet();
     private final Path folder;
     private final Path kubeconfig;
     private final TlsServer server;
+    private final Set<String> paths = ConcurrentHashMap.newKeySet();
     private volatile int quotaStatus = 200;
+    private volatile List<KubeObject> objects = List.of();
 
     LiveCommandsTest(@TempDir Path folder) throws IOException {
         CertifiedKey key = CertifiedKey.selfSigned(List.of("127.0.0.1"), Instant.now(), Duration.ofDays(1));
@@ -115,6 +121,20 @@ class LiveCommandsTest {
         assertThat(run.err()).contains(message);
     }
 
+    @Test
+    void aHealthyWorkloadIsAnsweredFromItsNamespaceAndAStuckOneFromAll() {
+        Cluster cluster = Sketch.real(
+                Sketch.node("a", 4, ""),
+                Sketch.deployment("web", 1, ""),
+                Sketch.deployment("db", 1, "nodeSelector: {disk: fast}"));
+        objects = cluster.objects();
+        assertThat(run("why", "deploy/web").out()).isEqualTo("Nothing is stuck: 1 object examined.\n");
+        assertThat(paths).contains("/api/v1/namespaces/default/pods").doesNotContain("/api/v1/pods", "/api/v1/events");
+
+        assertThat(run("why", "deploy/db").out()).contains("[node-selector-mismatch]", "(proven");
+        assertThat(paths).contains("/api/v1/pods");
+    }
+
     private Run run(String... arguments) {
         return Run.berth(Stream.concat(Stream.of(arguments), Stream.of("--kubeconfig", kubeconfig.toString()))
                 .toArray(String[]::new));
@@ -127,6 +147,14 @@ class LiveCommandsTest {
                         .map(part -> exchange.header("Impersonate-" + part))
                         .toList()));
         int status = exchange.path().endsWith("/resourcequotas") ? quotaStatus : 200;
-        exchange.reply(status, "application/json", "{\"items\": []}".getBytes(UTF_8));
+        paths.add(exchange.path());
+        List<JsonObject> items = objects.stream()
+                .filter(object -> exchange.path().endsWith("/" + object.kind().plural()))
+                .map(KubeObject::json)
+                .toList();
+        exchange.reply(
+                status,
+                "application/json",
+                JsonObject.of("items", items).toString().getBytes(UTF_8));
     }
 }

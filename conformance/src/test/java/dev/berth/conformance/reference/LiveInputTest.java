@@ -6,11 +6,23 @@ import dev.berth.conformance.harness.Berth;
 import dev.berth.conformance.harness.Clients;
 import dev.berth.conformance.harness.ControlPlane;
 import dev.berth.conformance.harness.Result;
+import dev.berth.engine.core.json.Json;
+import dev.berth.engine.core.json.JsonArray;
+import dev.berth.engine.core.json.JsonNull;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Kind;
+import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.plugins.Standard;
 import dev.berth.engine.testing.RecordedCase;
+import dev.berth.engine.testing.Sketch;
+import dev.berth.sources.live.Connection;
+import dev.berth.sources.live.LiveCluster;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -49,6 +61,7 @@ class LiveInputTest {
                         "--",
                         "run",
                         "--password=hunter2");
+        admin.apply(Sketch.statefulSet("db", 0, "").json().toString());
         admin.rest();
     }
 
@@ -73,6 +86,40 @@ class LiveInputTest {
         assertThat(withoutFixes(findingsIn(snapshot))).isEqualTo(withoutFixes(live));
         assertThat(withoutFixes(findingsIn(dump))).isEqualTo(withoutFixes(live));
         assertThat(snapshot).doesNotContain("hunter2");
+    }
+
+    @Test
+    void protobufGivesWhatJsonGives() {
+        Connection connection = new Connection(
+                admin.kubeconfig().toString(), null, JsonObject.EMPTY, Duration.ofMinutes(1), Map.of(), false);
+        Cluster read = LiveCluster.read(Standard.CONTROL_PLANE, connection, null, text -> {})
+                .cluster();
+        String kinds = Standard.CONTROL_PLANE.kinds().stream()
+                .filter(Standard.CONTROL_PLANE::models)
+                .map(Kind::qualifiedPlural)
+                .collect(Collectors.joining(","));
+        List<KubeObject> printed =
+                admin.get(kinds, "-A", "--show-managed-fields").array("items").map(Kinds::view);
+        // What a controller has written since the read is of another version.
+        assertThat(printed)
+                .filteredOn(object -> read.get(object.key()) != null
+                        && read.get(object.key()).resourceVersion().equals(object.resourceVersion()))
+                .hasSizeGreaterThan(printed.size() * 3 / 4)
+                .allSatisfy(object -> assertThat(read.get(object.key()).json()).isEqualTo(withoutNulls(object.json())));
+    }
+
+    private static JsonObject withoutNulls(JsonObject object) {
+        Map<String, Json> kept = new TreeMap<>();
+        object.forEach((key, value) -> {
+            if (value instanceof JsonObject inner) {
+                kept.put(key, withoutNulls(inner));
+            } else if (value instanceof JsonArray items) {
+                kept.put(key, items.editEach(LiveInputTest::withoutNulls));
+            } else if (value != JsonNull.NULL) {
+                kept.put(key, value);
+            }
+        });
+        return JsonObject.copyOf(kept);
     }
 
     @Test

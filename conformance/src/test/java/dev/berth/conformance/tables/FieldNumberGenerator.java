@@ -16,7 +16,7 @@ import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** Writes the sandbox's table of protobuf field numbers, from the official Java client's descriptors, to the file named. */
+/** Writes the table of protobuf field numbers, from the official Java client's descriptors, to the file named. */
 public final class FieldNumberGenerator {
     private static final List<String> FILES = List.of(
             "Meta",

@@ -8,6 +8,7 @@ import dev.berth.engine.core.json.JsonString;
 import dev.berth.engine.core.json.JsonText;
 import dev.berth.engine.framework.finding.ApiException;
 import dev.berth.sources.text.TextReader;
+import dev.berth.sources.wire.Protobuf;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
@@ -15,8 +16,8 @@ import java.util.Locale;
 /** Decodes a request's body by its media type. Whatever is malformed is a 400. */
 public final class Bodies {
     public static final int MOST_BYTES = 3 << 20;
-    public static final String PROTOBUF = "application/vnd.kubernetes.protobuf";
-    static final int DEEPEST_NESTING = 200;
+    public static final String PROTOBUF = Protobuf.MEDIA_TYPE;
+    private static final int DEEPEST_NESTING = 200;
     /** Past this a number is no float64, and arithmetic on it could take minutes. */
     private static final int LARGEST_EXPONENT = 400;
 
@@ -33,9 +34,19 @@ public final class Bodies {
                 switch (mediaType) {
                     case "", "application/json" -> json(body);
                     case "application/yaml" -> yaml(body);
-                    case PROTOBUF -> Protobuf.decode(body);
+                    case PROTOBUF -> protobuf(body);
                     default -> throw unsupported(List.of("application/json", "application/yaml", PROTOBUF));
                 });
+    }
+
+    private static Json protobuf(byte[] body) {
+        try {
+            return bounded(Protobuf.request(body));
+        } catch (Protobuf.Unknown kind) {
+            throw unsupported(List.of("application/json", "application/yaml"));
+        } catch (IllegalArgumentException malformed) {
+            throw ApiException.badRequest(String.valueOf(malformed.getMessage()));
+        }
     }
 
     public static JsonObject asObject(Json value) {
@@ -101,7 +112,7 @@ public final class Bodies {
         return size;
     }
 
-    static ApiException tooDeep() {
+    private static ApiException tooDeep() {
         return ApiException.badRequest("the object is nested more than " + DEEPEST_NESTING + " levels deep");
     }
 }

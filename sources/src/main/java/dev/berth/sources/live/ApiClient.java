@@ -1,13 +1,16 @@
 package dev.berth.sources.live;
 
 import dev.berth.engine.core.json.JsonObject;
+import dev.berth.engine.core.json.TreeBuilder;
 import dev.berth.http.TlsClient;
 import dev.berth.sources.text.TextReader;
+import dev.berth.sources.wire.Protobuf;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.SequenceInputStream;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
@@ -15,6 +18,10 @@ import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +32,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ApiClient implements AutoCloseable {
     static final String JSON = "application/json";
+    /** Enough of a list for its metadata. */
+    private static final int HEAD = 2048;
+
+    private static final int PAGES_IN_ADVANCE = 3;
     private static final int MOST_WAITS = 10;
     private static final int MOST_RETRIES = 2;
     private static final long LONGEST_WAIT_SECONDS = 30;
@@ -75,6 +86,8 @@ public final class ApiClient implements AutoCloseable {
     private final Duration timeout;
     private final Sleeper sleeper;
     private final ThreadLocal<TextReader> readers = ThreadLocal.withInitial(TextReader::new);
+    private final ThreadLocal<TreeBuilder> trees = ThreadLocal.withInitial(TreeBuilder::new);
+    private final ExecutorService advance = Executors.newFixedThreadPool(PAGES_IN_ADVANCE, ApiClient::daemon);
     private volatile @Nullable Instant serverTime;
 
     ApiClient(Kubeconfig config, Connection connection, Sleeper sleeper) {
@@ -106,11 +119,27 @@ public final class ApiClient implements AutoCloseable {
     }
 
     Reply get(String path) throws InterruptedException {
-        return get(path, JSON);
+        return get(path, JSON, head -> {});
     }
 
-    Reply get(String path, String accept) throws InterruptedException {
-        return exchange(new Request("GET", path, "", null, timeout, ALL_WAITS, accept), MOST_RETRIES, this::object);
+    /** Throws {@link Protobuf.Unknown} for an answer that only JSON can carry whole. {@code onHead} is given its first bytes. */
+    Reply get(String path, String accept, Consumer<byte[]> onHead) throws InterruptedException {
+        return exchange(new Request("GET", path, "", null, timeout, ALL_WAITS, accept), MOST_RETRIES, body -> {
+            byte[] head = body.readNBytes(HEAD);
+            onHead.accept(head);
+            return object(new SequenceInputStream(new ByteArrayInputStream(head), body));
+        });
+    }
+
+    /** Few run at once, however long the lists are. */
+    Future<Reply> inAdvance(Callable<Reply> read) {
+        return advance.submit(read);
+    }
+
+    static Thread daemon(Runnable task) {
+        Thread thread = new Thread(task, "berth-reader");
+        thread.setDaemon(true);
+        return thread;
     }
 
     /**
@@ -179,7 +208,11 @@ public final class ApiClient implements AutoCloseable {
 
     private JsonObject object(InputStream body) throws IOException {
         // Read first, so that a broken connection is told from broken JSON.
-        if (readers.get().reply(new ByteArrayInputStream(body.readAllBytes())) instanceof JsonObject object) {
+        byte[] bytes = body.readAllBytes();
+        if (Protobuf.isOne(bytes)) {
+            return Protobuf.reply(bytes, trees.get());
+        }
+        if (readers.get().reply(new ByteArrayInputStream(bytes)) instanceof JsonObject object) {
             return object;
         }
         throw new IllegalArgumentException("not an object");
@@ -213,6 +246,7 @@ public final class ApiClient implements AutoCloseable {
 
     @Override
     public void close() {
+        advance.shutdownNow();
         transport.close();
     }
 }

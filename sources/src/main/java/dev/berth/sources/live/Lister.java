@@ -8,20 +8,26 @@ import dev.berth.engine.core.state.ControlPlane;
 import dev.berth.engine.framework.admission.KindSpec;
 import dev.berth.engine.framework.admission.Read;
 import dev.berth.engine.framework.admission.Referrer;
+import dev.berth.sources.wire.Protobuf;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Lists a kind page by page, and gets single objects. */
 final class Lister {
-    private static final int PAGE = 500;
+    private static final int PAGE = 2000;
+    private static final Duration DISCOVERY_HOLDS = Duration.ofSeconds(10);
     private static final int MOST_EXPIRIES = 5;
+    private static final String PROTOBUF = Protobuf.MEDIA_TYPE + ", " + ApiClient.JSON;
     /** With no fallback to whole objects: a server that cannot leave out the content must not send it. */
     private static final String METADATA = ApiClient.JSON + ";as=PartialObjectMetadataList;g=meta.k8s.io;v=v1";
 
@@ -37,6 +43,8 @@ final class Lister {
     private final ControlPlane controlPlane;
     private final Consumer<String> progress;
     private final AtomicLong count = new AtomicLong();
+    private final Map<String, Reply> discovery = new ConcurrentHashMap<>();
+    private volatile long discoveredAt = System.nanoTime();
     private @Nullable List<JsonObject> groups;
 
     Lister(ApiClient client, ControlPlane controlPlane, Consumer<String> progress) {
@@ -47,8 +55,13 @@ final class Lister {
 
     /** An object that is asked for by name and does not exist gives an empty list. */
     Listed list(Feed feed) throws InterruptedException {
+        return list(feed, () -> {});
+    }
+
+    /** {@code begun} is run once the server has chosen the moment that the list shows, and perhaps again. */
+    Listed list(Feed feed, Runnable begun) throws InterruptedException {
         if (feed.read().name().isEmpty()) {
-            return list(feed.kind(), feed.namespace(), feed.filter(), feed.read());
+            return list(feed.kind(), feed.namespace(), feed.filter(), feed.read(), begun);
         }
         Listed one = get(feed.kind().key(feed.namespace(), feed.read().name()));
         return one.end().code() == Reply.NOT_FOUND
@@ -57,19 +70,37 @@ final class Lister {
     }
 
     /** @param filter further parameters, each after an {@code &} */
-    Listed list(Kind<?> wanted, String namespace, String filter, Read read) throws InterruptedException {
+    Listed list(Kind<?> kind, String namespace, String filter, Read read) throws InterruptedException {
+        return list(kind, namespace, filter, read, () -> {});
+    }
+
+    private Listed list(Kind<?> wanted, String namespace, String filter, Read read, Runnable begun)
+            throws InterruptedException {
         Kind<?> kind = served(wanted);
         if (kind == null) {
             return new Listed(wanted, List.of(), new Reply(Reply.OK, JsonObject.EMPTY));
         }
+        // With no resourceVersion a list is as fresh as etcd, and the server takes it from its watch cache where it
+        // can.
+        String path = pathOf(kind, namespace) + "?limit=" + PAGE + filter;
+        if (!read.isMetadataOnly() && Protobuf.knows(kind)) {
+            try (Pages pages = new Pages(client, path, PROTOBUF, begun)) {
+                return gather(kind, read, pages);
+            } catch (Protobuf.Unknown ofALaterRelease) {
+                // JSON names its fields.
+            }
+        }
+        try (Pages pages = new Pages(client, path, read.isMetadataOnly() ? METADATA : ApiClient.JSON, begun)) {
+            return gather(kind, read, pages);
+        }
+    }
+
+    private Listed gather(Kind<?> kind, Read read, Pages pages) throws InterruptedException {
         List<KubeObject> objects = new ArrayList<>();
         String token = "";
         int expiries = 0;
         while (true) {
-            Reply reply = client.get(
-                    pathOf(kind, namespace) + "?limit=" + PAGE + filter
-                            + (token.isEmpty() ? "" : "&continue=" + encoded(token)),
-                    read.isMetadataOnly() ? METADATA : ApiClient.JSON);
+            Reply reply = pages.get(token);
             String next = reply.body().object("metadata").string("continue");
             if (reply.code() == Reply.EXPIRED && expiries++ < MOST_EXPIRIES) {
                 // The server may offer a token that goes on from the same object at a newer moment.
@@ -103,7 +134,7 @@ final class Lister {
         if (!KindSpec.in(controlPlane, kind).isInAnyVersion()) {
             return kind;
         }
-        Reply group = client.get("/apis/" + kind.group());
+        Reply group = discover("/apis/" + kind.group());
         if (!group.isOk()) {
             // After any failure but this, the list will tell what is wrong.
             return group.code() == Reply.NOT_FOUND ? null : kind;
@@ -113,7 +144,7 @@ final class Lister {
                 .sorted(Comparator.comparing(version -> !version.equals(kind.apiVersion())))
                 .toList();
         for (String apiVersion : versions) {
-            Reply reply = client.get("/apis/" + apiVersion);
+            Reply reply = discover("/apis/" + apiVersion);
             if ((!reply.isOk() && reply.code() != Reply.NOT_FOUND)
                     || reply.body().objects("resources").stream()
                             .anyMatch(each -> each.string("name").equals(kind.plural()))) {
@@ -121,6 +152,22 @@ final class Lister {
             }
         }
         return null;
+    }
+
+    /** The kinds of one group share its answers. */
+    private Reply discover(String path) throws InterruptedException {
+        if (System.nanoTime() - discoveredAt > DISCOVERY_HOLDS.toNanos()) {
+            discovery.clear();
+            discoveredAt = System.nanoTime();
+        }
+        Reply reply = discovery.get(path);
+        if (reply == null) {
+            reply = client.get(path);
+            if (!reply.isFailure()) {
+                discovery.put(path, reply);
+            }
+        }
+        return reply;
     }
 
     /** With the plural and the scope that the server gives it. Null if it may be in any version, and is in none. */

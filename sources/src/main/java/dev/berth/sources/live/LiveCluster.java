@@ -28,16 +28,18 @@ import java.util.Objects;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
-import java.util.concurrent.ExecutionException;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Reads as much of a live cluster as its user may. It reads what the control plane's kinds ask for, and no more. */
 public final class LiveCluster {
-    private static final int PARALLEL_LISTS = 4;
+    private static final int PARALLEL_LISTS = 6;
     private static final int MOST_SINGLE_READS = 25;
 
     /** A pod names a claim, which names a volume. */
@@ -61,8 +63,8 @@ public final class LiveCluster {
     private Instant wantedAt = Instant.MIN;
     private Coverage coverage = Coverage.COMPLETE;
 
-    /** Empty while the user may list pods across the cluster. */
-    private String scope = "";
+    /** Empty while all namespaces are read. */
+    private volatile String scope = "";
 
     interface Reading<T> {
         T get() throws InterruptedException;
@@ -106,6 +108,47 @@ public final class LiveCluster {
         }
     }
 
+    /**
+     * The same, but of that namespace alone if the shortcut finds it enough.
+     *
+     * @param finish is applied to the cluster, before the shortcut sees it
+     */
+    public static LoadedCluster read(
+            ControlPlane controlPlane,
+            Connection connection,
+            @Nullable String namespace,
+            UnaryOperator<Cluster> finish,
+            @Nullable Shortcut shortcut,
+            Consumer<String> progress) {
+        try (ApiClient client = connection.open()) {
+            progress.accept("Connecting to " + client.server());
+            Function<Cluster, LoadedCluster> loaded =
+                    cluster -> new LoadedCluster(finish.apply(cluster), Locations.NONE, client.namespace());
+            return uninterrupted(() -> {
+                Cluster home = shortcut == null
+                        ? null
+                        : new LiveCluster(controlPlane, client, namespace, progress).readHome(shortcut);
+                LoadedCluster part = home == null ? null : loaded.apply(home);
+                return part != null && shortcut != null && shortcut.suffices(part)
+                        ? part
+                        : loaded.apply(new LiveCluster(controlPlane, client, namespace, progress).read());
+            });
+        }
+    }
+
+    /** Null if it is not worth trying. */
+    private @Nullable Cluster readHome(Shortcut shortcut) throws InterruptedException {
+        scope = home;
+        Listed pods = lister.list(Feed.of(Kinds.POD, home));
+        if (!pods.end().isOk()
+                || !shortcut.isWorthTrying(
+                        pods.objects().stream().map(Kinds.POD::cast).toList())) {
+            return null;
+        }
+        Cluster part = read();
+        return part.withCoverage(part.coverage().withNamespaces(List.of()));
+    }
+
     static <T> T uninterrupted(Reading<T> reading) {
         try {
             return reading.get();
@@ -136,8 +179,30 @@ public final class LiveCluster {
             throw unreadable("the cluster", version);
         }
         coverage = coverage.withVersion(version.body().string("gitVersion"));
-        readPods();
-        listTheRest();
+        ExecutorService threads = Executors.newFixedThreadPool(PARALLEL_LISTS, ApiClient::daemon);
+        try {
+            CountDownLatch begun = new CountDownLatch(1);
+            Future<Listed> pods = threads.submit(() -> listPods(begun));
+            begun.await();
+
+            List<Future<Fetched>> rest = KindSpec.all(controlPlane).stream()
+                    .filter(spec -> !spec.kind().equals(Kinds.POD) && !spec.isOnDemand())
+                    .flatMap(spec -> spec.reads().stream().map(read -> threads.submit(() -> list(spec.kind(), read))))
+                    .toList();
+            lists.put(Feed.of(Kinds.POD, scope), Pages.result(pods));
+            if (!scope.isEmpty()) {
+                coverage = coverage.withNamespaces(List.of(scope));
+            }
+            for (Future<Fetched> each : rest) {
+                Fetched fetched = Pages.result(each);
+                noteGap(fetched.feed().kind(), fetched.end());
+                if (fetched.listed().end().code() != Reply.FORBIDDEN) {
+                    lists.put(fetched.feed(), fetched.listed());
+                }
+            }
+        } finally {
+            threads.shutdownNow();
+        }
     }
 
     /** A mirror that holds what {@link #listAll} gave. */
@@ -180,38 +245,20 @@ public final class LiveCluster {
                 objects);
     }
 
-    /** Pods come first: they decide the scope, and whatever they name is then listed later than they were. */
-    private void readPods() throws InterruptedException {
-        Listed pods = lister.list(Feed.of(Kinds.POD, ""));
-        if (pods.end().code() == Reply.FORBIDDEN) {
-            scope = home;
-            coverage = coverage.withNamespaces(List.of(home));
-            pods = lister.list(Feed.of(Kinds.POD, home));
-        }
-        if (!pods.end().isOk()) {
-            throw unreadable("pods of the cluster", pods.end());
-        }
-        lists.put(Feed.of(Kinds.POD, scope), pods);
-    }
-
-    private void listTheRest() throws InterruptedException {
-        ExecutorService threads = Executors.newFixedThreadPool(PARALLEL_LISTS);
+    /** The other lists wait until this one has begun: it decides the scope, and whatever pods name is then listed later than they were. */
+    private Listed listPods(CountDownLatch begun) throws InterruptedException {
         try {
-            List<Future<Fetched>> pending = KindSpec.all(controlPlane).stream()
-                    .filter(spec -> !spec.kind().equals(Kinds.POD) && !spec.isOnDemand())
-                    .flatMap(spec -> spec.reads().stream().map(read -> threads.submit(() -> list(spec.kind(), read))))
-                    .toList();
-            for (Future<Fetched> each : pending) {
-                Fetched fetched = each.get();
-                noteGap(fetched.feed().kind(), fetched.end());
-                if (fetched.listed().end().code() != Reply.FORBIDDEN) {
-                    lists.put(fetched.feed(), fetched.listed());
-                }
+            Listed pods = lister.list(Feed.of(Kinds.POD, scope), begun::countDown);
+            if (pods.end().code() == Reply.FORBIDDEN && begun.getCount() > 0) {
+                scope = home;
+                pods = lister.list(Feed.of(Kinds.POD, home), begun::countDown);
             }
-        } catch (ExecutionException e) {
-            throw e.getCause() instanceof RuntimeException failure ? failure : new IllegalStateException(e.getCause());
+            if (!pods.end().isOk()) {
+                throw unreadable("pods of the cluster", pods.end());
+            }
+            return pods;
         } finally {
-            threads.shutdownNow();
+            begun.countDown();
         }
     }
 

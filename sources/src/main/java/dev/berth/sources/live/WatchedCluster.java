@@ -24,11 +24,7 @@ public final class WatchedCluster implements AutoCloseable {
     private final UnaryOperator<Cluster> finish;
     private final Mirror mirror;
     private final Semaphore changes = new Semaphore(0);
-    private final ExecutorService threads = Executors.newCachedThreadPool(task -> {
-        Thread thread = new Thread(task, "berth-watch");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ExecutorService threads = Executors.newCachedThreadPool(ApiClient::daemon);
 
     private WatchedCluster(ApiClient client, Supplier<LiveCluster> readers, UnaryOperator<Cluster> finish)
             throws InterruptedException {

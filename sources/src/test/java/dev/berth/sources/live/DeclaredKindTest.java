@@ -141,7 +141,7 @@ class DeclaredKindTest {
 
             assertThat(api.requests.stream().filter(request -> request.contains("toys.example/v2/")))
                     .containsExactlyInAnyOrder(
-                            "GET /apis/toys.example/v2/namespaces/attic/toys?limit=500",
+                            "GET /apis/toys.example/v2/namespaces/attic/toys?limit=2000",
                             "GET /apis/toys.example/v2/namespaces/default/toys/gone");
             assertThat(cluster.coverage().knows(Toy.KIND)).isTrue();
         }

@@ -88,7 +88,7 @@ class LiveClusterTest {
         assertThat(cluster.list(Kinds.POD)).containsExactly(A, B);
         assertThat(cluster.coverage().notes()).isEmpty();
         assertThat(api.requests)
-                .contains("GET /api/v1/pods?limit=500&continue=x+y")
+                .contains("GET /api/v1/pods?limit=2000&continue=x+y")
                 .allMatch(request -> request.startsWith("GET "));
         assertThat(api.credentials).containsExactly("Bearer t");
         assertThat(progress).contains("Reading pods: 2 objects so far");

@@ -233,7 +233,12 @@ final class MockApi implements AutoCloseable {
                 exchange.getResponseBody().flush();
                 exchange.getResponseBody().write(eventsOf(path).take().getBytes(StandardCharsets.UTF_8));
             }
-            exchange.getResponseBody().write(answer.body().getBytes(StandardCharsets.UTF_8));
+            exchange.getResponseBody()
+                    .write(answer.body()
+                            .getBytes(
+                                    answer.body().startsWith("k8s\0")
+                                            ? StandardCharsets.ISO_8859_1
+                                            : StandardCharsets.UTF_8));
             exchange.getResponseBody().flush();
             if (answer.equals(STALL)) {
                 closed.await();
