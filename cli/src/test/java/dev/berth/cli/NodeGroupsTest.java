@@ -109,7 +109,14 @@ class NodeGroupsTest {
         node("a", EKS, "");
         status(group(WORKERS, 1, 2, 0, 3, "InProgress"));
 
-        assertPlan(4, EKS, "", 1, "new -> 3 of 4", "--nodegroup-name workers --scaling-config maxSize=");
+        assertPlan(
+                4,
+                EKS,
+                "",
+                1,
+                "new -> 3 of 4",
+                "--nodegroup-name workers --scaling-config maxSize=4",
+                "Fix: Raise the maximum size");
     }
 
     @Test

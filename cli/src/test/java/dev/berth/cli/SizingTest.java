@@ -127,6 +127,23 @@ class SizingTest {
                 .isEmpty();
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            budgets: [{nodes: "0"}]                                  | budget
+            budgets: [{nodes: "0", schedule: "@daily", duration: 1h}] | ''
+            budgets: [{nodes: "0", reasons: [Drifted]}]              | ''
+            consolidateAfter: Never                                  | scale-down-disabled
+            """)
+    void aNodePoolMayKeepItsNodes(String disruption, String reason) throws IOException {
+        Shop shop = cluster(
+                nodes(1, 4).replace("labels: {", "labels: {karpenter.sh/nodepool: general, "),
+                "{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: general}, spec: {disruption: {%s}}}"
+                        .formatted(disruption));
+
+        assertThat(String.join("", reasons(shop.json("capacity --spare-nodes").object("spareNodes"))))
+                .isEqualTo(reason);
+    }
+
     private int rollOut(Shop shop, JsonObject quota) throws IOException {
         return shop.run("plan -f " + shop.file("quota.json", quota.toString())
                         + " --scale deploy/web=10 --restart deploy/api --restart sts/db --restart deploy/web")

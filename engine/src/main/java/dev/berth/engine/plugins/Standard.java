@@ -35,6 +35,7 @@ import dev.berth.engine.plugins.autoscaling.groups.ClusterAutoscaler;
 import dev.berth.engine.plugins.autoscaling.groups.ComputeClassAdmission;
 import dev.berth.engine.plugins.autoscaling.groups.GroupMinimums;
 import dev.berth.engine.plugins.autoscaling.karpenter.Karpenter;
+import dev.berth.engine.plugins.autoscaling.karpenter.PoolPins;
 import dev.berth.engine.plugins.controlplane.ExpiredLeases;
 import dev.berth.engine.plugins.customresources.CustomResources;
 import dev.berth.engine.plugins.customresources.DefinitionRules;
@@ -393,6 +394,7 @@ public final class Standard {
                 new ScaleDownRules(),
                 new ClusterAutoscaler(),
                 new GroupMinimums(),
+                new PoolPins(),
                 new RepeatedEvictions(),
                 new FailedJobs(),
                 new UnfinishedWork(),

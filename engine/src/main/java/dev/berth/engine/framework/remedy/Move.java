@@ -46,7 +46,16 @@ public record Move(
     }
 
     public static Move byHand(String summary, String instruction) {
-        return of(Cost.BY_HAND, summary).then(List.of(new Step.Manual(instruction)));
+        return outside(Cost.BY_HAND, summary, instruction);
+    }
+
+    /** A change outside the cluster whose effect berth has worked out. It cannot be played, and yet ranks by its cost. */
+    public static Move outside(Cost cost, String summary, String instruction) {
+        return of(cost, summary).then(List.of(new Step.Manual(instruction)));
+    }
+
+    boolean isOutside() {
+        return isOnlyByHand() && cost != Cost.BY_HAND;
     }
 
     /** Several moves that are of use only together. */

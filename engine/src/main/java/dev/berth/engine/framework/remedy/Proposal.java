@@ -45,7 +45,8 @@ record Proposal(Draft draft, Fix fix, @Nullable Trial trial) {
 
     static final Comparator<Proposal> BEST_FIRST = Comparator.comparing(
                     (Proposal each) -> each.draft().givesUp())
-            .thenComparing(each -> !each.isProven())
+            .thenComparing(
+                    each -> !each.isProven() && !each.draft().moves().stream().allMatch(Move::isOutside))
             .thenComparingInt(each -> each.draft().cost());
 
     boolean isProven() {

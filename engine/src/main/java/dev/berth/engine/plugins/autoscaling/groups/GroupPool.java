@@ -351,7 +351,8 @@ final class GroupPool implements Pool {
                     Move.of(Cost.GRANT, summary, edit).ifAgreedBy(key(), "the maximum caps what its nodes cost"));
         }
         String command = command(amount.toString());
-        return List.of(Move.byHand(
+        return List.of(Move.outside(
+                Cost.GRANT,
                 summary,
                 Words.capitalized(summary) + " where the group is defined, if its owner agrees to the cost"
                         + (command.isEmpty() ? "." : ": " + command)));

@@ -15,6 +15,7 @@ final class NodePool extends KubeObject {
     static final Kind<NodePool> KIND = Kind.global(Karpenter.API, "NodePool", NodePool.class, NodePool::new)
             .keeping(
                     "spec.weight spec.replicas spec.limits.* spec.template.metadata.labels.* status.resources.* status.conditions:Conditions "
+                            + "spec.disruption.consolidateAfter spec.disruption.budgets.* "
                             + "status.conditions.observedGeneration status.conditions.lastTransitionTime "
                             + NodeClaim.keptOf(TEMPLATE));
 
@@ -36,6 +37,19 @@ final class NodePool extends KubeObject {
     }
 
     /** It keeps a number of nodes, whatever pods there are. */
+    boolean neverConsolidates() {
+        return specJson().object("disruption").string("consolidateAfter").equals("Never");
+    }
+
+    /** Whether a budget without a schedule lets no underused node go. */
+    boolean sparesNoNode() {
+        return specJson().object("disruption").objects("budgets").stream()
+                .anyMatch(budget -> budget.string("nodes").matches("0+%?")
+                        && !budget.has("schedule")
+                        && (budget.strings("reasons").isEmpty()
+                                || budget.strings("reasons").contains("Underutilized")));
+    }
+
     boolean isStatic() {
         return specJson().has("replicas");
     }
