@@ -7,6 +7,7 @@ import dev.berth.engine.core.model.Labels;
 import dev.berth.engine.core.model.Namespace;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.PodAffinityTerm;
+import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.PodGroup;
 import dev.berth.engine.core.state.PodGroups;
 import dev.berth.engine.framework.scheduler.CycleState;
@@ -20,7 +21,7 @@ public final class AffinityTerms {
     /** {@code home} is the namespace of the pod that has the term. */
     public static boolean selects(
             PodAffinityTerm term, String home, String namespace, Labels labels, CycleState state) {
-        return term.selector().matches(labels) && covers(term, home, namespace, state);
+        return term.selector().matches(labels) && covers(term, home, namespace, state.cluster());
     }
 
     public static boolean selects(PodAffinityTerm term, String home, Pod pod, CycleState state) {
@@ -36,24 +37,25 @@ public final class AffinityTerms {
         }
         List<PodGroup> found = new ArrayList<>();
         for (String namespace : state.cluster().namespacesWith(Kinds.POD)) {
-            if (covers(term, home, namespace, state)) {
+            if (covers(term, home, namespace, state.cluster())) {
                 found.addAll(groups.matching(namespace, term.selector()));
             }
         }
         return found;
     }
 
-    private static boolean covers(PodAffinityTerm term, String home, String namespace, CycleState state) {
+    static boolean covers(PodAffinityTerm term, String home, String namespace, Cluster cluster) {
         if (term.staysInOwnNamespace()) {
             return namespace.equals(home);
         }
         LabelSelector selector = term.namespaceSelector();
         return term.namespaces().contains(namespace)
-                || (selector != null && (selector.selectsEverything() || selector.matches(labelsOf(namespace, state))));
+                || (selector != null
+                        && (selector.selectsEverything() || selector.matches(labelsOf(namespace, cluster))));
     }
 
-    private static Labels labelsOf(String name, CycleState state) {
-        Namespace namespace = state.cluster().get(Kinds.NAMESPACE, name);
+    private static Labels labelsOf(String name, Cluster cluster) {
+        Namespace namespace = cluster.get(Kinds.NAMESPACE, name);
         JsonObject labels =
                 namespace == null ? JsonObject.EMPTY : namespace.labels().json();
         return new Labels(labels.withDefault("kubernetes.io/metadata.name", name));

@@ -3,7 +3,6 @@ package dev.berth.engine.plugins.affinity;
 import dev.berth.engine.core.model.Affinity;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.LabelSelector;
-import dev.berth.engine.core.model.Namespace;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.PodAffinityTerm;
 import dev.berth.engine.core.model.Requirement;
@@ -41,12 +40,14 @@ public final class PodAffinityConstraint implements PlacementRemedy {
                 .get(0);
         PodAffinityTerm term = unmet.term();
         String rule = "must share its " + term.topologyKey() + " with a pod that has " + term.selector();
-        List<Pod> anywhere = cluster.list(Kinds.NAMESPACE).stream()
-                .flatMap(namespace -> cluster.podsMatching(namespace.name(), term.selector()).stream())
+        List<Pod> anywhere = cluster.namespacesWith(Kinds.POD).stream()
+                .sorted()
+                .flatMap(namespace -> cluster.podsMatching(namespace, term.selector()).stream())
                 .filter(pod -> pod.hasNode() && !pod.isFinished())
                 .toList();
-        List<Pod> inScope =
-                anywhere.stream().filter(pod -> inScope(funnel, term, pod)).toList();
+        List<Pod> inScope = anywhere.stream()
+                .filter(pod -> AffinityTerms.covers(term, source.pod().namespace(), pod.namespace(), cluster))
+                .toList();
         String state;
         if (NodeLabels.isOnNoNode(cluster, term.topologyKey())) {
             state = "no node has the label " + term.topologyKey() + NodeLabels.keyHint(cluster, term.topologyKey());
@@ -71,15 +72,6 @@ public final class PodAffinityConstraint implements PlacementRemedy {
                 .advise(
                         "Get such a pod running where this one may go, correct the rule's labelSelector, namespaces or topologyKey, or make it preferred."
                                 + source.howToChange());
-    }
-
-    private static boolean inScope(Funnel funnel, PodAffinityTerm term, Pod other) {
-        Namespace namespace = funnel.cluster().get(Kinds.NAMESPACE, other.namespace());
-        LabelSelector selector = term.namespaceSelector();
-        return term.staysInOwnNamespace()
-                ? other.namespace().equals(funnel.source().pod().namespace())
-                : term.namespaces().contains(other.namespace())
-                        || (selector != null && namespace != null && selector.matches(namespace.labels()));
     }
 
     private static String labelHint(Funnel funnel, LabelSelector selector) {

@@ -6,7 +6,6 @@ import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.LabelSelector;
 import dev.berth.engine.core.model.Lists;
-import dev.berth.engine.core.model.Namespace;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
@@ -82,8 +81,8 @@ public record DriverPods(List<Workload> workloads, List<Pod> pods) {
             cluster.podsMatching(workload.namespace(), workload.selector()).forEach(pod -> pods.put(pod.key(), pod));
         }
         for (LabelSelector selector : listed) {
-            for (Namespace namespace : cluster.list(Kinds.NAMESPACE)) {
-                cluster.podsMatching(namespace.name(), selector).forEach(pod -> pods.put(pod.key(), pod));
+            for (String namespace : cluster.namespacesWith(Kinds.POD)) {
+                cluster.podsMatching(namespace, selector).forEach(pod -> pods.put(pod.key(), pod));
             }
         }
         return new DriverPods(List.copyOf(workloads), List.copyOf(pods.values()));

@@ -162,4 +162,13 @@ class PendingPodTest {
         scene.later(Duration.ofHours(1))
                 .shows("blocked refusal-observed app", "rejected by extender", "it now fits on n1");
     }
+
+    @Test
+    void findsThePodsThatAnAffinityOverlooksInADumpWithoutNamespaces() {
+        String affinity =
+                "affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: kubernetes.io/hostname, namespaces: [other], labelSelector: {matchLabels: {app: db}}}]}}";
+        Scene.of(node("n1", 4, ""), deployment("db", 1, ""), pod("app", affinity))
+                .lacking(Kinds.NAMESPACE)
+                .shows("blocked pod-affinity-unmet app", "the only such pods are in namespace default");
+    }
 }

@@ -17,11 +17,13 @@ import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.PersistentVolume;
 import dev.berth.engine.core.model.PersistentVolumeClaim;
+import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.Coverage;
 import dev.berth.engine.plugins.Standard;
 import dev.berth.engine.plugins.volumes.ProvisionerHealth.State;
 import dev.berth.engine.testing.Fixtures;
+import dev.berth.engine.testing.Sketch;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -64,6 +66,8 @@ class ProvisionerHealthTest {
                 deployment("ctl", 0, ""),
                 Kinds.DEPLOYMENT,
                 "template: {spec: {containers: [{name: a, image: 'app:1'}, {name: b, image: 'sig-storage/csi-provisioner:5'}]}}");
+        Pod controllerPod = Kinds.POD.view(
+                Sketch.pod("ctl", "").json().withIn("metadata", "labels", JsonObject.of("app", "ebs-csi-controller")));
         return Stream.of(
                 arguments("a CSI driver with no sign", EBS, List.of(), State.ABSENT),
                 arguments("a CSIDriver", EBS, List.of(driver(EBS)), State.ALIVE),
@@ -88,6 +92,11 @@ class ProvisionerHealthTest {
                         "a listed controller without pods",
                         EBS,
                         List.of(driver(EBS), deployment("ebs-csi-controller", 2, "")),
+                        State.CONTROLLER_DOWN),
+                arguments(
+                        "a listed controller's unready pod, in a dump of pods without namespaces",
+                        EBS,
+                        List.of(driver(EBS), controllerPod),
                         State.CONTROLLER_DOWN),
                 arguments(
                         "an unlisted controller without pods",
