@@ -10,6 +10,7 @@ import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Namespace;
 import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.framework.remedy.WorkloadMoves;
 import dev.berth.engine.framework.workload.Workloads;
 import dev.berth.engine.plugins.Standard;
 import dev.berth.guard.Settings.Mode;
@@ -112,13 +113,6 @@ record Judge(Settings settings, SecondLook secondLook) {
         return request.user().startsWith(SYSTEM_ACCOUNTS)
                 || settings.exemptUsers().contains(request.user())
                 || (written != null && written.controller() != null)
-                || (request.isScale() && isAutoscaled(cluster, target));
-    }
-
-    private static boolean isAutoscaled(Cluster cluster, Key workload) {
-        return cluster.list(Kinds.AUTOSCALER, workload.namespace()).stream()
-                .map(autoscaler -> autoscaler.specJson().object("scaleTargetRef"))
-                .anyMatch(scaled -> scaled.string("kind").equals(workload.kind().name())
-                        && scaled.string("name").equals(workload.name()));
+                || (request.isScale() && WorkloadMoves.isAutoscaled(cluster, target));
     }
 }

@@ -1,6 +1,5 @@
 package dev.berth.engine.analysis;
 
-import dev.berth.engine.core.model.DaemonSet;
 import dev.berth.engine.core.model.Job;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kind;
@@ -9,7 +8,6 @@ import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.PersistentVolumeClaim;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Service;
-import dev.berth.engine.core.model.StatefulSet;
 import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.diagnosis.ObjectExaminer;
@@ -93,8 +91,7 @@ public record Progress(Key object, Stage stage, String state) {
                                     : ""));
         }
         long old = counts.present() - counts.updated();
-        boolean onDelete = (workload instanceof StatefulSet set && set.updatesOnDelete())
-                || (workload instanceof DaemonSet daemons && daemons.updatesOnDelete());
+        boolean onDelete = workload.updatesOnDelete();
         return new Progress(
                 key,
                 Stage.UNDER_WAY,

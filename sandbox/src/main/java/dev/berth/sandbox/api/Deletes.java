@@ -4,6 +4,7 @@ import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.framework.controller.Metadata;
 import dev.berth.engine.framework.simulation.Deletion;
 import dev.berth.engine.framework.simulation.WritePath;
 import dev.berth.engine.framework.simulation.Written;
@@ -47,15 +48,9 @@ final class Deletes {
         if (!removed.get() || (!target.served().isCustom() && ANSWERING_WITH_OBJECT.contains(kind.name()))) {
             call.reply(200, new Presentation(call).object(object, running.now()));
         } else {
-            call.reply(
-                    200,
-                    Replies.success()
-                            .with(
-                                    "details",
-                                    JsonObject.of("name", object.name())
-                                            .withNonEmpty("group", kind.group())
-                                            .with("kind", kind.plural())
-                                            .with("uid", object.uid())));
+            JsonObject details = JsonObject.of("name", object.name(), "kind", kind.plural(), "uid", object.uid())
+                    .withNonEmpty("group", kind.group());
+            call.reply(200, Replies.success().with("details", details));
         }
     }
 
@@ -74,15 +69,9 @@ final class Deletes {
                         : delete(cluster, stored, Deletion.from(options));
             });
         }
-        call.reply(
-                200,
-                new Presentation(call)
-                        .list(
-                                matching,
-                                JsonObject.of(
-                                        "resourceVersion",
-                                        Long.toString(running.cluster().revision())),
-                                running.now()));
+        JsonObject metadata =
+                JsonObject.of("resourceVersion", Long.toString(running.cluster().revision()));
+        call.reply(200, new Presentation(call).list(matching, metadata, running.now()));
     }
 
     static boolean isDryRun(Call call, JsonObject options) {
@@ -96,8 +85,7 @@ final class Deletes {
                 || stored.finalizers().contains(Definitions.CLEANUP_FINALIZER)) {
             return WritePath.delete(cluster, stored.key(), deletion);
         }
-        JsonObject held =
-                stored.json().edit("metadata", meta -> meta.including("finalizers", Definitions.CLEANUP_FINALIZER));
+        JsonObject held = Metadata.withFinalizer(Definitions.CLEANUP_FINALIZER).apply(stored.json());
         return WritePath.delete(cluster.with(stored.kind().view(held)), stored.key(), deletion);
     }
 

@@ -27,7 +27,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Create, update and patch, of an object or of a subresource that takes the whole object. */
-final class Writes {
+record Writes(RunningCluster running) {
     /** The built-in kinds that a PUT may create. */
     private static final Set<String> CREATED_BY_UPDATE = Set.of(
             "ClusterRole",
@@ -40,22 +40,13 @@ final class Writes {
             "RoleBinding",
             "Service");
 
-    private final RunningCluster running;
-
-    Writes(RunningCluster running) {
-        this.running = running;
-    }
-
     void create(Call call) {
         JsonObject object = new Decoding(call).sent(call.object());
-        reply(
-                call,
-                201,
-                call.write(
-                        running,
-                        call.isDryRun(),
-                        cluster -> store(
-                                call, cluster, null, manager(call, cluster).update(null, object))));
+        Written written = call.write(
+                running,
+                call.isDryRun(),
+                cluster -> store(call, cluster, null, manager(call, cluster).update(null, object)));
+        reply(call, 201, written);
     }
 
     void replace(Call call) {

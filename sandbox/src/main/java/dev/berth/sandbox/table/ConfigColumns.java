@@ -25,10 +25,7 @@ final class ConfigColumns {
             case "RoleBinding", "ClusterRoleBinding" ->
                 List.of(
                         NAME,
-                        text(
-                                "Role",
-                                row -> row.json().object("roleRef").string("kind") + "/"
-                                        + row.json().object("roleRef").string("name")),
+                        text("Role", row -> Row.path(row.json().object("roleRef"), "kind", "name")),
                         AGE,
                         subjects("User"),
                         subjects("Group"),

@@ -76,4 +76,9 @@ record Row(JsonObject json, Instant now) {
     static String plain(@Nullable Json value, String fallback) {
         return value == null || value == JsonNull.NULL ? fallback : value.plain();
     }
+
+    /** Two fields of a reference, as {@code first/second}. */
+    static String path(JsonObject reference, String first, String second) {
+        return reference.string(first) + "/" + reference.string(second);
+    }
 }

@@ -91,8 +91,7 @@ final class StorageColumns {
                 text(
                         "Claim",
                         row -> row.spec().has("claimRef")
-                                ? row.spec().object("claimRef").string("namespace") + "/"
-                                        + row.spec().object("claimRef").string("name")
+                                ? Row.path(row.spec().object("claimRef"), "namespace", "name")
                                 : ""),
                 text("StorageClass", row -> Kinds.VOLUME.view(row.json()).className()),
                 ATTRIBUTES,

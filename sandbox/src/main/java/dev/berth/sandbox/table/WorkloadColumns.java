@@ -127,10 +127,7 @@ final class WorkloadColumns {
     private static List<Column> autoscaler() {
         return List.of(
                 NAME,
-                text(
-                        "Reference",
-                        row -> row.spec().object("scaleTargetRef").string("kind") + "/"
-                                + row.spec().object("scaleTargetRef").string("name")),
+                text("Reference", row -> Row.path(row.spec().object("scaleTargetRef"), "kind", "name")),
                 text(
                         "Targets",
                         row -> Row.orNone(row.spec().objects("metrics").stream()

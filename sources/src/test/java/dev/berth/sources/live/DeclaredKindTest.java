@@ -137,7 +137,7 @@ class DeclaredKindTest {
     @Test
     void aNarrowReadAsksForNoMore() throws IOException {
         try (MockApi api = serving(page(""))) {
-            Cluster cluster = live(api, SPEC.reading(Read.in("attic"), Read.named("default", "gone")));
+            Cluster cluster = live(api, SPEC.reading(Read.named("attic", ""), Read.named("default", "gone")));
 
             assertThat(api.requests.stream().filter(request -> request.contains("toys.example/v2/")))
                     .containsExactlyInAnyOrder(

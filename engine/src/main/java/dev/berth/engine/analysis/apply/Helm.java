@@ -1,7 +1,6 @@
 package dev.berth.engine.analysis.apply;
 
 import dev.berth.engine.core.json.JsonObject;
-import dev.berth.engine.core.model.Job;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
@@ -17,6 +16,7 @@ import dev.berth.engine.framework.finding.ApiException;
 import dev.berth.engine.framework.finding.Explanation;
 import dev.berth.engine.framework.finding.ShellText;
 import dev.berth.engine.framework.finding.Words;
+import dev.berth.engine.framework.workload.Lifecycle;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -120,8 +120,9 @@ final class Helm implements Applier {
         }
         Pruning.delete(run, dropped, Helm::isKept);
         if (!hooksOf(post).isEmpty()
-                && run.becomeReady(
-                        main.stream().filter(each -> !(each instanceof Job)).toList())) {
+                && run.becomeReady(main.stream()
+                        .filter(each -> !Lifecycle.FINITE.isOf(run.cluster(), each.kind()))
+                        .toList())) {
             runHooks(run, post);
         }
     }

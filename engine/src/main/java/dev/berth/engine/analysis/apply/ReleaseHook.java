@@ -7,6 +7,7 @@ import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.framework.finding.Finding;
 import dev.berth.engine.framework.finding.Words;
 import dev.berth.engine.framework.simulation.Written;
+import dev.berth.engine.framework.workload.Lifecycle;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -77,7 +78,7 @@ record ReleaseHook(KubeObject manifest, Set<Moment> deleted) {
 
     /** Waits for it. One that is only in doubt, as where an autoscaler may add a node, is taken to finish. */
     boolean finishes(Applying run) {
-        if (!(manifest instanceof Job) && !(manifest instanceof Pod)) {
+        if (!Lifecycle.FINITE.isOf(run.cluster(), manifest.kind()) && !(manifest instanceof Pod)) {
             return true;
         }
         List<KubeObject> products = run.productsOf(manifest);

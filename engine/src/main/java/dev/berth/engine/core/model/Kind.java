@@ -78,7 +78,8 @@ public final class Kind<T extends KubeObject> implements Comparable<Kind<?>> {
         if (lower.length() > 1 && lower.endsWith("y") && "aeiou".indexOf(lower.charAt(lower.length() - 2)) < 0) {
             return lower.substring(0, lower.length() - 1) + "ies";
         }
-        return lower.equals("endpoints") ? lower : lower + (lower.endsWith("s") ? "es" : "s");
+        String ending = lower.endsWith("s") ? "es" : "s";
+        return lower.equals("endpoints") ? lower : lower + ending;
     }
 
     public static String groupOf(String apiVersion) {

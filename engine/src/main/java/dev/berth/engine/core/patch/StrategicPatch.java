@@ -101,11 +101,7 @@ public final class StrategicPatch {
     }
 
     static JsonObject retaining(JsonObject target, List<String> keys) {
-        JsonObject result = target;
-        for (String key : target.keys()) {
-            result = keys.contains(key) ? result : result.without(key);
-        }
-        return result;
+        return target.only(keys);
     }
 
     private static JsonObject withoutValues(JsonObject target, String key, JsonArray unwanted) {

@@ -47,7 +47,8 @@ public final class FieldPath {
     public String toString() {
         StringBuilder text = new StringBuilder();
         for (Object next : steps()) {
-            text.append(next instanceof Integer ? "[" + next + "]" : (text.isEmpty() ? "" : ".") + next);
+            String dot = text.isEmpty() ? "" : ".";
+            text.append(next instanceof Integer ? "[" + next + "]" : dot + next);
         }
         return text.toString();
     }

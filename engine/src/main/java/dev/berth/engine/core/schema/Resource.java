@@ -64,11 +64,6 @@ public final class Resource {
     }
 
     public boolean hasSubresource(String name) {
-        for (JsonObject subresource : subresources()) {
-            if (subresource.string("name").equals(name)) {
-                return true;
-            }
-        }
-        return false;
+        return subresources().stream().anyMatch(each -> each.string("name").equals(name));
     }
 }

@@ -23,10 +23,6 @@ public record Read(
     /** Without the annotations that may hold a copy of the content. */
     public static final Read METADATA = new Read("", "", true, false, Read::metadataOf);
 
-    public static Read in(String namespace) {
-        return named(namespace, "");
-    }
-
     public static Read named(String namespace, String name) {
         return new Read(namespace, name, false, true, UnaryOperator.identity());
     }

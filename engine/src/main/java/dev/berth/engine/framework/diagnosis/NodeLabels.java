@@ -68,14 +68,10 @@ public final class NodeLabels {
                     .toList();
             boolean single =
                     required.terms().size() == 1 && requirements(required).size() == 1 && !unmet.isEmpty();
-            causes.add(source.at(
-                    AFFINITY_FIELD,
-                    "requires nodes with "
-                            + (single
-                                    ? unmet.get(0)
-                                    : Words.shortened(required.toString(), 250) + ", which "
-                                            + (meeting.isEmpty() ? "no node meets" : only(meeting, "meets", "meet"))
-                                            + (unmet.isEmpty() ? "" : ": " + String.join("; ", unmet)))));
+            String whole = Words.shortened(required.toString(), 250) + ", which "
+                    + (meeting.isEmpty() ? "no node meets" : only(meeting, "meets", "meet"))
+                    + (unmet.isEmpty() ? "" : ": " + String.join("; ", unmet));
+            causes.add(source.at(AFFINITY_FIELD, "requires nodes with " + (single ? unmet.get(0) : whole)));
         }
         return causes;
     }

@@ -69,10 +69,8 @@ public record Place(List<Part> parts) {
     public String toString() {
         StringBuilder text = new StringBuilder();
         for (Part part : parts) {
-            text.append(
-                    part instanceof Field field
-                            ? (text.isEmpty() ? "" : ".") + field.name()
-                            : "[" + ((Item) part).index() + "]");
+            String dot = text.isEmpty() ? "" : ".";
+            text.append(part instanceof Field field ? dot + field.name() : "[" + ((Item) part).index() + "]");
         }
         return text.toString();
     }

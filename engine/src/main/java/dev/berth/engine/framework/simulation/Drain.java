@@ -12,13 +12,8 @@ import dev.berth.engine.framework.finding.Refusal;
 import java.util.ArrayList;
 import java.util.List;
 
-/**
- * What came of draining nodes.
- *
- * @param stayed the pods that could not be got off, in the order of the nodes
- * @param outcome of the last run of the controllers
- */
-public record Drain(List<Key> evicted, List<Stay> stayed, Outcome outcome) {
+/** What came of draining nodes: the pods that could not be got off, in the order of the nodes. */
+public record Drain(List<Stay> stayed) {
     /** {@code budgets} are those that select the pod; none if it was evicted but does not go, as on a dead node. */
     public record Stay(Pod pod, List<Key> budgets, String why, List<Refusal> refusals) {}
 
@@ -44,7 +39,7 @@ public record Drain(List<Key> evicted, List<Stay> stayed, Outcome outcome) {
     }
 
     static Drain of(Simulation simulation, List<String> nodes, LabelSelector selector, Budget budget) {
-        List<Key> evicted = new ArrayList<>();
+
         List<Stay> stayed = new ArrayList<>();
         Outcome outcome = new Outcome.Rested();
         for (String node : nodes) {
@@ -55,7 +50,7 @@ public record Drain(List<Key> evicted, List<Stay> stayed, Outcome outcome) {
             List<Pod> left = simulation.raced(pods);
             boolean moves = true;
             while (moves && outcome.rested()) {
-                refused = evict(simulation, left, evicted);
+                refused = evict(simulation, left);
                 moves = !refused.isEmpty() && (refused.size() < left.size() || left.size() == pods.size());
                 long before = simulation.cluster().revision();
                 outcome = simulation.settle(budget);
@@ -69,16 +64,15 @@ public record Drain(List<Key> evicted, List<Stay> stayed, Outcome outcome) {
                 }
             }
         }
-        return new Drain(List.copyOf(evicted), List.copyOf(stayed), outcome);
+        return new Drain(List.copyOf(stayed));
     }
 
-    private static List<Stay> evict(Simulation simulation, List<Pod> pods, List<Key> evicted) {
+    private static List<Stay> evict(Simulation simulation, List<Pod> pods) {
         List<Stay> refused = new ArrayList<>();
         for (Pod pod : pods) {
             try {
                 if (simulation.cluster().holds(pod)) {
                     simulation.evict(pod.key());
-                    evicted.add(pod.key());
                 }
             } catch (ApiException refusal) {
                 List<Key> budgets = budgetsOf(simulation.cluster(), pod).stream()

@@ -4,6 +4,7 @@ import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Affinity;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.Labels;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.PodAffinityTerm;
 import dev.berth.engine.core.state.NodeLoad;
@@ -200,13 +201,10 @@ public final class InterPodAffinity implements ScorePlugin, FilterPlugin, Config
     }
 
     private static @Nullable PodAffinityTerm repelling(Pod other, String topologyKey, CycleState state) {
-        for (PodAffinityTerm term : other.spec().affinity().pods().requiredAway()) {
-            if (term.topologyKey().equals(topologyKey)
-                    && AffinityTerms.selects(term, other.namespace(), state.pod(), state)) {
-                return term;
-            }
-        }
-        return null;
+        return Lists.find(
+                other.spec().affinity().pods().requiredAway(),
+                term -> term.topologyKey().equals(topologyKey)
+                        && AffinityTerms.selects(term, other.namespace(), state.pod(), state));
     }
 
     /** A pod that meets its own terms may go anywhere while no other does, or such a group could never start. */

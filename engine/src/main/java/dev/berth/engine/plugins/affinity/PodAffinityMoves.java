@@ -154,18 +154,12 @@ public final class PodAffinityMoves {
                             .requirements()
                             .containsAll(LabelSelector.from(terms.get(index).objectOrNull("labelSelector"))
                                     .requirements());
-            return isThere
-                    ? new Term(
-                            template,
-                            rules,
-                            Template.item(
-                                    template.at("affinity", rules, Affinity.REQUIRED),
-                                    index,
-                                    terms.get(index),
-                                    "topologyKey",
-                                    "labelSelector"),
-                            terms.get(index))
-                    : null;
+            if (!isThere) {
+                return null;
+            }
+            Place list = template.at("affinity", rules, Affinity.REQUIRED);
+            JsonObject json = terms.get(index);
+            return new Term(template, rules, Template.item(list, index, json, "topologyKey", "labelSelector"), json);
         }
 
         Move preferred(Cost cost, String summary) {

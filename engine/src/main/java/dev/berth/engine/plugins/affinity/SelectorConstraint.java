@@ -1,6 +1,5 @@
 package dev.berth.engine.plugins.affinity;
 
-import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.LabelSelector;
 import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.PersistentVolume;
@@ -64,22 +63,22 @@ public final class SelectorConstraint implements PlacementRemedy {
                     ? "its node affinity matches no node"
                     : "no one node meets all of its rules at once: " + Words.shortened(Words.all(wanted), 200);
             boolean sameKey = wanted.stream().map(Requirement::key).distinct().count() < wanted.size();
+            String ending = sameKey ? ", so list alternatives as values of one expression." : ".";
             String rule = source.spec().nodeSelector().isEmpty()
-                    ? "the expressions of one term must all hold"
-                            + (sameKey ? ", so list alternatives as values of one expression." : ".")
+                    ? "the expressions of one term must all hold" + ending
                     : "nodeSelector and node affinity must both hold.";
             return Explanation.blocked(Code.NODE_SELECTOR_MISMATCH, headline)
                     .advise("Drop or correct the rule that is not needed; " + rule + source.howToChange());
         }
         String meant = NodeLabels.meant(cluster, absent);
+        String lacking = absent + ", which no node has" + (meant == null ? "" : "; did you mean " + meant + "?");
         String namespace = source.pod().namespace();
         if (LabelSelector.matching(PodNodeSelector.addedIn(cluster, namespace))
                 .requirements()
                 .contains(absent)) {
             return Explanation.blocked(
                             Code.NODE_SELECTOR_MISMATCH,
-                            "its namespace " + namespace + " adds the nodeSelector " + absent + ", which no node has"
-                                    + (meant == null ? "" : "; did you mean " + meant + "?"))
+                            "its namespace " + namespace + " adds the nodeSelector " + lacking)
                     .sharing(namespace + " " + absent)
                     .advise("Correct the annotation " + PodNodeSelector.ANNOTATION + " of namespace " + namespace
                             + " and then delete the Pending pods, which keep the selector that they were given. Or add a node with "
@@ -87,10 +86,7 @@ public final class SelectorConstraint implements PlacementRemedy {
         }
         RuntimeClass runtime = NodeLabels.runtimeAdding(cluster, source.spec(), absent);
         String asker = runtime == null ? "it" : "its " + Words.named(runtime.key());
-        Explanation found = Explanation.blocked(
-                        Code.NODE_SELECTOR_MISMATCH,
-                        asker + " asks for " + absent + ", which no node has"
-                                + (meant == null ? "" : "; did you mean " + meant + "?"))
+        Explanation found = Explanation.blocked(Code.NODE_SELECTOR_MISMATCH, asker + " asks for " + lacking)
                 .sharing(runtime == null ? absent.toString() : runtime.key().toString());
         if (runtime != null) {
             return found.advise("Label a node that has the runtime " + runtime.handler() + " with " + absent
@@ -125,10 +121,9 @@ public final class SelectorConstraint implements PlacementRemedy {
     private static boolean contradictsData(Cluster cluster, Pod pod) {
         BitSet selected = cluster.nodes().selectedBy(pod.spec());
         boolean selectsAny = !selected.isEmpty();
-        for (String name : pod.claimNames()) {
-            if (cluster.get(Kinds.CLAIM.key(pod.namespace(), name)) instanceof PersistentVolumeClaim claim
-                    && claim.isBound()
-                    && cluster.get(Kinds.VOLUME.key("", claim.volumeName())) instanceof PersistentVolume volume) {
+        for (PersistentVolumeClaim claim : cluster.claimsOf(pod)) {
+            PersistentVolume volume = cluster.volumeOf(claim);
+            if (claim.isBound() && volume != null) {
                 selected.and(VolumeMatcher.nodesReaching(cluster.nodes(), volume));
             }
         }

@@ -49,21 +49,13 @@ public final class CustomDefinition extends KubeObject {
 
     /** What discovery shows of a kind. */
     public static CustomDefinition discovered(Kind<?> kind, List<String> versions) {
-        return new CustomDefinition(KIND.skeleton("", kind.qualifiedPlural())
-                .with(
-                        "spec",
-                        JsonObject.of(
-                                "group",
-                                kind.group(),
-                                "scope",
-                                kind.isNamespaced() ? "Namespaced" : "Cluster",
-                                "names",
-                                JsonObject.of("kind", kind.name(), "plural", kind.plural()),
-                                "versions",
-                                versions.stream()
-                                        .map(name -> JsonObject.of(
-                                                "name", name, "served", true, "storage", name.equals(versions.get(0))))
-                                        .toList())));
+        List<JsonObject> served = versions.stream()
+                .map(name -> JsonObject.of("name", name, "served", true, "storage", name.equals(versions.get(0))))
+                .toList();
+        JsonObject spec = JsonObject.of("group", kind.group(), "versions", served)
+                .with("scope", kind.isNamespaced() ? "Namespaced" : "Cluster")
+                .with("names", JsonObject.of("kind", kind.name(), "plural", kind.plural()));
+        return new CustomDefinition(KIND.skeleton("", kind.qualifiedPlural()).with("spec", spec));
     }
 
     public String storageVersion() {
@@ -121,9 +113,7 @@ public final class CustomDefinition extends KubeObject {
         for (String name : properties.keys()) {
             properties = properties.with(name, terse(properties.object(name)));
         }
-        JsonObject result = schema.without("description")
-                .without("example")
-                .with("properties", properties.isEmpty() ? null : properties);
+        JsonObject result = schema.without("description").without("example").withNonEmpty("properties", properties);
         for (String inner : List.of("items", "additionalProperties")) {
             result = result.get(inner) instanceof JsonObject nested ? result.with(inner, terse(nested)) : result;
         }

@@ -86,10 +86,10 @@ final class SchemaRules {
                     .map(each -> violations(place.under(each)))
                     .toList();
             long valid = results.stream().filter(List::isEmpty).count();
+            String found = valid == 0 ? "none valid" : valid + " valid alternatives";
             String rule = keyword.equals("anyOf")
                     ? "must validate at least one schema (anyOf)"
-                    : "must validate one and only one schema (oneOf). Found "
-                            + (valid == 0 ? "none valid" : valid + " valid alternatives");
+                    : "must validate one and only one schema (oneOf). Found " + found;
             if (valid == 0 && !results.isEmpty()) {
                 composite(place, rule);
                 causes.addAll(results.get(0));

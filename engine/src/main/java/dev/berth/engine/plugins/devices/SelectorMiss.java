@@ -74,10 +74,10 @@ record SelectorMiss(Ask ask, int index, List<Device> devices) {
         String subject = devices.size() == 1
                 ? "the only device to choose from has "
                 : "the " + devices.size() + " devices to choose from have ";
+        String others = names.isEmpty() ? "none at all" : Words.some(names);
         return subject
                 + (values.isEmpty()
-                        ? "none of the attributes that it names, but "
-                                + (names.isEmpty() ? "none at all" : Words.some(names))
+                        ? "none of the attributes that it names, but " + others
                         : String.join("; ", values));
     }
 

@@ -1,10 +1,8 @@
 package dev.berth.engine.plugins.disruption;
 
 import dev.berth.engine.core.json.JsonObject;
-import dev.berth.engine.core.model.DaemonSet;
 import dev.berth.engine.core.model.Deployment;
 import dev.berth.engine.core.model.IntOrPercent;
-import dev.berth.engine.core.model.Job;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
@@ -14,6 +12,7 @@ import dev.berth.engine.core.model.PodDisruptionBudget;
 import dev.berth.engine.core.model.ReplicaSet;
 import dev.berth.engine.core.model.ReplicatedWorkload;
 import dev.berth.engine.core.model.Times;
+import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.controller.Api;
 import dev.berth.engine.framework.controller.Change;
@@ -166,7 +165,7 @@ public final class DisruptionController extends NamedController implements Assum
     private static @Nullable String unscalableOwner(Cluster cluster, List<Pod> pods) {
         for (Pod pod : pods) {
             KubeObject owner = cluster.controllerOf(pod);
-            if (owner instanceof DaemonSet || owner instanceof Job) {
+            if (owner instanceof Workload && !(owner instanceof ReplicatedWorkload)) {
                 return owner.kind().qualifiedPlural() + " does not implement the scale subresource";
             }
         }

@@ -52,7 +52,7 @@ public final class AmountMoves {
                 Objects.requireNonNullElse(range.request(), Quantity.ZERO).minus(request);
         Quantity otherLimits =
                 Objects.requireNonNullElse(range.limit(), Quantity.ZERO).minus(limit);
-        Bounds bounds = new Bounds(written, resource, request, limit);
+        Bounds bounds = new Bounds(template, written, resource, request, limit);
         return switch (range.bound()) {
             case MIN -> {
                 Quantity least = request.max(range.allowed().minus(otherRequests));
@@ -82,18 +82,7 @@ public final class AmountMoves {
     }
 
     /** One container's request and limit of one resource, as admission filled them in. */
-    private final class Bounds {
-        private final Container written;
-        private final String resource;
-        private final Quantity request;
-        private final Quantity limit;
-
-        Bounds(Container written, String resource, Quantity request, Quantity limit) {
-            this.written = written;
-            this.resource = resource;
-            this.request = request;
-            this.limit = limit;
-        }
+    private record Bounds(Template template, Container written, String resource, Quantity request, Quantity limit) {
 
         List<Move> to(Quantity newRequest, Quantity newLimit, OutOfRange range) {
             List<Edit> edits = new ArrayList<>();

@@ -4,7 +4,6 @@ import dev.berth.engine.core.model.Container;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.LimitRange;
-import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Quantity;
 import dev.berth.engine.core.model.Resources;
@@ -35,24 +34,14 @@ final class LimitRangeFaults {
             case RATIO ->
                 "allows a " + per + " a " + resource + " limit of at most " + fault.allowed() + " times its request";
         };
-        Container written =
-                Lists.find(source.written().allContainers(), each -> each.name().equals(fault.container()));
+        Container written = source.written().container(fault.container());
         String who = fault.container().isEmpty() ? "the " + per : "container " + fault.container();
-        String values = object instanceof Pod
-                ? value(
-                                "request",
-                                resource,
-                                fault.request(),
-                                written != null
-                                        && !written.requests().has(resource)
-                                        && !written.limits().has(resource))
-                        + " and "
-                        + value(
-                                "limit",
-                                resource,
-                                fault.limit(),
-                                written != null && !written.limits().has(resource))
-                : value("request", resource, fault.request(), false);
+        boolean defaultsLimit =
+                object instanceof Pod && written != null && !written.limits().has(resource);
+        boolean defaultsRequest =
+                defaultsLimit && written != null && !written.requests().has(resource);
+        String values = value("request", resource, fault.request(), defaultsRequest)
+                + (object instanceof Pod ? " and " + value("limit", resource, fault.limit(), defaultsLimit) : "");
         String field = written == null ? "" : written.field() + ".resources";
         String sides = object instanceof Pod ? " request and limit" : " request";
         Cause asks = object instanceof Pod

@@ -2,7 +2,6 @@ package dev.berth.engine.plugins.nodes;
 
 import dev.berth.engine.core.json.Json;
 import dev.berth.engine.core.model.Condition;
-import dev.berth.engine.core.model.DaemonSet;
 import dev.berth.engine.core.model.Event;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
@@ -122,7 +121,8 @@ public final class NodeFaults implements Remedy {
             if (agent.isActive()
                     && !agent.isReady()
                     && agent.spec().hostNetwork()
-                    && inquiry.cluster().controllerOf(agent) instanceof DaemonSet) {
+                    && inquiry.cluster().controllerOf(agent) instanceof Workload owner
+                    && Lifecycle.PER_NODE.isOf(inquiry.cluster(), owner.kind())) {
                 found.because(
                         agent.key(),
                         "status",

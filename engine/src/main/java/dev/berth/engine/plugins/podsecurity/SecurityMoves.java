@@ -47,33 +47,32 @@ final class SecurityMoves {
                 .map(template::container)
                 .filter(Objects::nonNull)
                 .toList();
-        Runnable mending = switch (violation.check()) {
+        switch (violation.check()) {
             case PRIVILEGE_ESCALATION ->
-                () -> containers.forEach(each -> edits.add(template.put(in(each, "allowPrivilegeEscalation"), false)));
-            case PRIVILEGED -> () -> containers.forEach(each -> edits.add(template.put(in(each, "privileged"), false)));
-            case KEPT_CAPABILITIES -> () -> containers.forEach(this::dropCapabilities);
+                containers.forEach(each -> edits.add(template.put(in(each, "allowPrivilegeEscalation"), false)));
+            case PRIVILEGED -> containers.forEach(each -> edits.add(template.put(in(each, "privileged"), false)));
+            case KEPT_CAPABILITIES -> containers.forEach(this::dropCapabilities);
             case ADDED_CAPABILITIES ->
-                () -> containers.forEach(each ->
+                containers.forEach(each ->
                         edits.add(template.remove(in(each, "capabilities").field("add"))));
-            case RUN_AS_NON_ROOT -> () -> forWholePod(containers, "runAsNonRoot", Json.of(true));
-            case SECCOMP -> () -> forWholePod(containers, "seccompProfile", JsonObject.of("type", "RuntimeDefault"));
+            case RUN_AS_NON_ROOT -> forWholePod(containers, "runAsNonRoot", Json.of(true));
+            case SECCOMP -> forWholePod(containers, "seccompProfile", JsonObject.of("type", "RuntimeDefault"));
             case RUN_AS_USER ->
-                () -> unset(
+                unset(
                         containers,
                         "runAsUser",
                         template.spec().json().object(CONTEXT).number("runAsUser", -1) == 0);
-            case PROC_MOUNT -> () -> unset(containers, "procMount", false);
+            case PROC_MOUNT -> unset(containers, "procMount", false);
             case HOST_NAMESPACES ->
-                () -> HOST_NAMESPACES.stream()
+                HOST_NAMESPACES.stream()
                         .filter(template.spec().json()::bool)
                         .forEach(field -> edits.add(template.remove(template.at(field))));
-            case HOST_PORT -> () -> containers.forEach(this::dropHostPorts);
-            case HOST_PATH, HOST_PROBE, HOST_PROCESS, APP_ARMOR, APP_ARMORS, SE_LINUX, SYSCTLS, VOLUME_TYPES -> null;
-        };
-        if (mending != null) {
-            mending.run();
+            case HOST_PORT -> containers.forEach(each -> edits.addAll(template.withoutHostPorts(each, port -> true)));
+            case HOST_PATH, HOST_PROBE, HOST_PROCESS, APP_ARMOR, APP_ARMORS, SE_LINUX, SYSCTLS, VOLUME_TYPES -> {
+                return false;
+            }
         }
-        return mending != null;
+        return true;
     }
 
     private Place in(Container container, String field) {
@@ -107,9 +106,5 @@ final class SecurityMoves {
         if (!kept.equals(written.strings("add"))) {
             edits.add(kept.isEmpty() ? template.remove(place.field("add")) : template.put(place.field("add"), kept));
         }
-    }
-
-    private void dropHostPorts(Container container) {
-        edits.addAll(template.withoutHostPorts(container, port -> true));
     }
 }

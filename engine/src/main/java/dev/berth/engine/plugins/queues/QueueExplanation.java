@@ -119,9 +119,8 @@ final class QueueExplanation {
                 .map(KubeObject::name)
                 .toList();
         String hint = NearMiss.hint(key.name(), present);
-        String others = hint.isEmpty() && !present.isEmpty()
-                ? "; there " + (present.size() == 1 ? "is " : "are ") + Words.some(present)
-                : hint;
+        String there = present.size() == 1 ? "; there is " : "; there are ";
+        String others = hint.isEmpty() && !present.isEmpty() ? there + Words.some(present) : hint;
         if (key.kind().equals(ResourceFlavor.KIND)) {
             return via(
                             Explanation.blocked(
@@ -270,16 +269,16 @@ final class QueueExplanation {
                                 + line().quotas().share(lender, pool).lendingLimit() + " of flavor " + pool.flavor()));
         holders(queue, shortage).stream()
                 .limit(shortage.isFinal() ? 0 : MOST_HOLDERS)
-                .forEach(holder -> found.because(
-                        holder.workload().owner(),
-                        (holder.workload().holdsQuota() ? "holds " : "is about to get ") + pool.resource() + "="
-                                + Words.amount(holder.amount()) + " of flavor " + pool.flavor()
-                                + (holder.queue().equals(queue.key())
-                                        ? ""
-                                        : " through " + Words.named(holder.queue())
-                                                + (line().quotas().borrows(holder.queue(), pool)
-                                                        ? ", which borrows"
-                                                        : ""))));
+                .forEach(holder -> {
+                    String borrows = line().quotas().borrows(holder.queue(), pool) ? ", which borrows" : "";
+                    String through = holder.queue().equals(queue.key())
+                            ? ""
+                            : " through " + Words.named(holder.queue()) + borrows;
+                    found.because(
+                            holder.workload().owner(),
+                            (holder.workload().holdsQuota() ? "holds " : "is about to get ") + pool.resource() + "="
+                                    + Words.amount(holder.amount()) + " of flavor " + pool.flavor() + through);
+                });
     }
 
     private List<Quotas.Holding> holders(ClusterQueue queue, Decision.Shortage shortage) {

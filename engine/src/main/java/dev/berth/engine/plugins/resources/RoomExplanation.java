@@ -188,7 +188,8 @@ public final class RoomExplanation {
         }
         Quantity most = nodes.quantity(nodes.indexOf(nearest), resource, largest);
         Quantity total = nodes.quantity(nodes.indexOf(nearest), resource, sum);
-        String free = most.isZero() ? "none" : (names.size() == 1 ? "only " : "at most ") + Words.amount(most);
+        String bound = names.size() == 1 ? "only " : "at most ";
+        String free = most.isZero() ? "none" : bound + Words.amount(most);
         Explanation explanation = Explanation.blocked(
                         Code.INSUFFICIENT_RESOURCES,
                         "it needs " + Words.amount(wanted) + " " + resource + ", and " + funnel.finalistsPhrase()

@@ -32,7 +32,6 @@ import org.jspecify.annotations.Nullable;
 /** Taints and cordons: whose they are, why the pod's tolerations miss them, and what clears them. */
 public final class TaintExplanation {
     private static final int MOST_TAINTS = 3;
-    private static final Taint CORDON = new Taint(Taint.UNSCHEDULABLE, "", Taint.NO_SCHEDULE);
 
     private final Cluster cluster;
     private final PodSource source;
@@ -95,7 +94,7 @@ public final class TaintExplanation {
     }
 
     private void tell(Explanation explanation, Taint taint, List<String> nodes) {
-        if (taint.equals(CORDON)) {
+        if (taint.equals(NodeUnschedulable.CORDON)) {
             nodes.stream()
                     .collect(Collectors.groupingBy(funnel.cordons()::purpose, TreeMap::new, Collectors.toList()))
                     .forEach((purpose, alike) -> cordon(explanation, purpose, alike));
@@ -163,7 +162,9 @@ public final class TaintExplanation {
         for (NodeGroup group : funnel.groupsFor(constraint)) {
             for (NodeReason reason : group.reasons()) {
                 if (constraint.covers(cluster, reason)) {
-                    Taint taint = reason instanceof TaintReason.Untolerated untolerated ? untolerated.taint() : CORDON;
+                    Taint taint = reason instanceof TaintReason.Untolerated untolerated
+                            ? untolerated.taint()
+                            : NodeUnschedulable.CORDON;
                     found.computeIfAbsent(taint, each -> new TreeSet<>()).addAll(group.nodes());
                 }
             }

@@ -1,7 +1,6 @@
 package dev.berth.engine.framework.admission.validation;
 
 import dev.berth.engine.core.model.Affinity;
-import dev.berth.engine.core.model.CronJob;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.PersistentVolume;
 import dev.berth.engine.core.model.PersistentVolumeClaim;
@@ -37,10 +36,12 @@ final class Warnings {
         Field spec = root.get("spec");
         if (object instanceof Pod) {
             pod(spec);
-        } else if (object instanceof Workload) {
-            pod((object instanceof CronJob ? spec.get("jobTemplate").get("spec") : spec)
-                    .get("template")
-                    .get("spec"));
+        } else if (object instanceof Workload workload) {
+            Field template = root;
+            for (String step : workload.templatePath()) {
+                template = template.get(step);
+            }
+            pod(template.get("spec"));
         } else if (root.get("type").is("kubernetes.io/tls")
                 && root.get("data").entry("tls.crt").is("")) {
             warnings.add("tls: failed to find any PEM data in certificate input");

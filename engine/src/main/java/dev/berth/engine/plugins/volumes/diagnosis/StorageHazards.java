@@ -56,10 +56,10 @@ public final class StorageHazards implements HazardExaminer {
                 .toList();
         StorageClass chosen = DefaultStorageClass.of(cluster);
         String next = object instanceof PersistentVolumeClaim ? "if it is ever re-created it" : "its next claim";
+        String among = defaults.size() > 1 ? ", the newest of " + Words.some(defaults) : "";
         String consequence = chosen == null
                 ? "and the cluster has no default: " + next + " stays Pending unless a volume without a class is free"
-                : "so " + next + " takes whichever is the default then: today " + chosen.name()
-                        + (defaults.size() > 1 ? ", the newest of " + Words.some(defaults) : "");
+                : "so " + next + " takes whichever is the default then: today " + chosen.name() + among;
         return Optional.of(Explanation.of(
                         object.key(), Code.CLASS_LEFT_TO_DEFAULT, Status.RISK, "names no storage class, " + consequence)
                 .because(object.key(), field, "leaves storageClassName unset")

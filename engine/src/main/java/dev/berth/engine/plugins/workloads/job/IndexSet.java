@@ -60,8 +60,10 @@ final class IndexSet {
     @Override
     public String toString() {
         StringJoiner text = new StringJoiner(",");
-        lastByFirst.forEach((first, last) ->
-                text.add(first.equals(last) ? first.toString() : first + (last - first == 1 ? "," : "-") + last));
+        lastByFirst.forEach((first, last) -> {
+            String link = last - first == 1 ? "," : "-";
+            text.add(first.equals(last) ? first.toString() : first + link + last);
+        });
         return text.toString();
     }
 }
