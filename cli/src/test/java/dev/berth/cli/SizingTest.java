@@ -200,13 +200,24 @@ class SizingTest {
     }
 
     @Test
+    void aLimitThatIsNotSizedIsNoAllClear() throws IOException {
+        Shop shop = cluster(
+                nodes(1, 4),
+                workload("Deployment", "web", "1", "", "", ""),
+                "{apiVersion: v1, kind: ResourceQuota, metadata: {name: team}, spec: {hard: {pods: 9, count/replicasets.apps: 1}}}");
+
+        assertThat(flat(shop.run("capacity --quota -n default").out()))
+                .contains("no rollout under it is proven", "count/replicasets.apps=1");
+    }
+
+    @Test
     void aWorkloadThatCannotStartLeavesTheQuotaUnproven() throws IOException {
         Shop shop = cluster(nodes(1, 4));
         String file = shop.file("web.yaml", workload("Deployment", "web", "1", "", "", "nodeSelector: {pool: gone},"));
 
         Run run = shop.run("capacity --quota -n default --strict -f", file);
 
-        assertThat(flat(run.out())).contains("This is not proven.", "pool=gone");
+        assertThat(flat(run.out())).contains("This is not proven.", "pool=gone").doesNotContain("1 more pod would");
         assertThat(run.exit()).isOne();
     }
 

@@ -57,6 +57,9 @@ public final class QuotaText {
                 tooSmall.add("quota " + quota.smallest().name() + " has too little " + Words.all(names));
             }
         }
+        if (tooSmall.isEmpty() && !need.isProven()) {
+            return "today's quota has room for the pods and claims of every workload at its maximum, but no rollout under it is proven.";
+        }
         return (tooSmall.isEmpty() ? "today's quota is enough" : String.join(", and ", tooSmall))
                 + " for every workload to roll out at its maximum.";
     }
@@ -80,10 +83,10 @@ public final class QuotaText {
                 name -> List.of(
                         name,
                         today == null ? "none" : today.get(name).toString(),
-                        Words.amount(quota.used().get(name)),
-                        Words.amount(quota.atMaximum().get(name)),
+                        quota.used().get(name).toString(),
+                        quota.atMaximum().get(name).toString(),
                         Words.amount(smallest.get(name)),
-                        Words.amount(quota.fullSurge().get(name))),
+                        quota.fullSurge().get(name).toString()),
                 name -> today != null && smallest.get(name).exceeds(today.get(name)));
     }
 

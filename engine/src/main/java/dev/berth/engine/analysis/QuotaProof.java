@@ -78,9 +78,14 @@ final class QuotaProof {
                 .forEach(member -> notes.add(Words.subject(member.object()) + " is counted on "
                         + Words.count(member.pods(), "node") + ". Each further node needs quota for one more pod."));
         Simulation fork = start.fork();
+        quotas.forEach(quota -> fork.create(quota.smallest()));
+        fork.settle();
         AssumptionLog assumed = new AssumptionLog(start.gains()).watch(fork);
         boolean isPlayed = members.stream().mapToLong(QuotaNeed.Member::pods).sum() <= MOST_PODS;
-        List<Finding> stalls = isPlayed ? play(fork, members, quotas) : List.of();
+        List<Finding> stalls = isPlayed ? play(fork, members) : List.of();
+        // A pod that is stuck for another reason holds the room for which the other rollouts wait.
+        List<Finding> anyway = stalls.isEmpty() ? stalls : play(start.fork(), members);
+        stalls = anyway.isEmpty() ? stalls : anyway;
         if (!isPlayed) {
             notes.add(
                     "The figures are sums, and were not played: the workloads have more than " + MOST_PODS + " pods.");
@@ -94,10 +99,8 @@ final class QuotaProof {
         return new QuotaNeed(namespace, members, quotas, isPlayed && stalls.isEmpty(), report);
     }
 
-    private static List<Finding> play(Simulation fork, List<QuotaNeed.Member> members, List<QuotaNeed.Sized> quotas) {
+    private static List<Finding> play(Simulation fork, List<QuotaNeed.Member> members) {
         Operations operations = new Operations(fork);
-        quotas.forEach(quota -> fork.create(quota.smallest()));
-        fork.settle();
         List<Key> played = new ArrayList<>();
         for (QuotaNeed.Member member : members) {
             Key key = member.object();
