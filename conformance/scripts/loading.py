@@ -1,50 +1,107 @@
 """A real API server that holds a large cluster, to measure what reads one."""
 
-import base64
 import json
 import os
 import re
 import tempfile
 import urllib.request
+from base64 import b64encode
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
 from controlplane import ControlPlane
-from kube import PLURALS, Api, path_of, wait_until
+from kube import KINDS, PLURALS, Api, path_of, wait_until
 from measure import run
 
 # As many as etcd takes in one transaction.
 BATCH = 128
+MAGIC = b"k8s\0"
 
 
-def put(obj):
-    meta, plural = obj["metadata"], PLURALS[obj["kind"]]
-    meta.pop("resourceVersion", None)
-    key = "/".join(
-        filter(None, ("/registry", "minions" if plural == "nodes" else plural, meta.get("namespace"), meta["name"]))
+def key_of(plural, namespace, name):
+    return "/".join(filter(None, ("/registry", "minions" if plural == "nodes" else plural, namespace, name))).encode()
+
+
+def write(plane, entries):
+    command = json.loads((plane.folder / "etcd.command").read_text())
+    etcd = next(word.split("=", 1)[1] for word in command if word.startswith("--listen-client-urls="))
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    puts = (
+        {"requestPut": {"key": b64encode(key).decode(), "value": b64encode(value).decode()}} for key, value in entries
     )
-    text = json.dumps(obj, separators=(",", ":"))
-    return {
-        "requestPut": {
-            "key": base64.b64encode(key.encode()).decode(),
-            "value": base64.b64encode(text.encode()).decode(),
-        }
-    }
+    while batch := list(islice(puts, BATCH)):
+        direct.open(f"{etcd}/v3/kv/txn", json.dumps({"success": batch}).encode()).close()
+
+
+def varint(data, at):
+    value = shift = 0
+    while True:
+        value, shift, at = value | (data[at] & 0x7F) << shift, shift + 7, at + 1
+        if data[at - 1] < 0x80:
+            return value, at
+
+
+def parts(message, number):
+    """The texts and messages that a protobuf message has under that number."""
+    at = 0
+    while at < len(message):
+        tag, at = varint(message, at)
+        size, at = varint(message, at)
+        if tag & 7 == 2:
+            if tag >> 3 == number:
+                yield message[at : at + size]
+            at += size
+
+
+def field(number, content):
+    size, head = len(content), bytearray([number << 3 | 2])
+    while size >= 0x80:
+        head.append(size & 0x7F | 0x80)
+        size >>= 7
+    return bytes(head) + bytes([size]) + content
+
+
+def as_stored(api, plural):
+    """The objects of the watch cache, each with its key, and encoded as the API server stores it."""
+    connection = api.connect()
+    accept = {"Accept": "application/vnd.kubernetes.protobuf"}
+    connection.request("GET", path_of(plural) + "?resourceVersion=0", headers={**api.headers, **accept})
+    body = connection.getresponse().read()
+    prefix, kind, _ = KINDS[plural]
+    header = MAGIC + field(1, field(1, prefix.split("/", 2)[2].encode()) + field(2, kind.encode()))
+    for item in parts(next(parts(body[len(MAGIC) :], 2)), 2):
+        meta = next(parts(item, 1))
+        yield key_of(plural, next(parts(meta, 3)).decode(), next(parts(meta, 1)).decode()), header + field(2, item)
 
 
 def fill(plane, objects):
-    """Writes straight to etcd, in seconds where the API takes minutes. The API server learns of it by its own watches."""
-    command = json.loads((plane.folder / "etcd.command").read_text())
-    etcd = next(word.split("=", 1)[1] for word in command if word.startswith("--listen-client-urls="))
-    direct, puts = urllib.request.build_opener(urllib.request.ProxyHandler({})), map(put, objects)
-    while batch := list(islice(puts, BATCH)):
-        direct.open(f"{etcd}/v3/kv/txn", json.dumps({"success": batch}).encode()).close()
-    api = Api(plane.kubeconfig)
-    # This read waits for the watch cache, or fails, and by then the cache holds all pods.
-    revision = api.call("GET", path_of("namespaces") + "?limit=1")["metadata"]["resourceVersion"]
-    fresh = f"?fieldSelector=spec.nodeName=none&resourceVersionMatch=NotOlderThan&resourceVersion={revision}"
-    wait_until(lambda: api.call("GET", path_of("pods") + fresh), "the watch cache")
+    """Writes straight to etcd, in seconds where the API takes minutes.
+
+    The API server reads JSON there too, but more slowly than the protobuf that it stores itself.
+    So it is asked to encode each object, and that takes the JSON's place.
+    """
+    api, last = Api(plane.kubeconfig), {}
+
+    def entry(obj):
+        meta, plural = obj["metadata"], PLURALS[obj["kind"]]
+        meta.pop("resourceVersion", None)
+        where = plural, meta.get("namespace"), meta["name"]
+        last[plural] = key_of(*where), path_of(*where)
+        return key_of(*where), json.dumps(obj).encode()
+
+    def is_cached(path):
+        return api.call("GET", path + "?resourceVersion=0") == api.call("GET", path)
+
+    write(plane, map(entry, objects))
+    for plural, (key, path) in last.items():
+        wait_until(partial(is_cached, path), f"the watch cache of {plural}")
+        stored = dict(as_stored(api, plural))
+        # The cache has them all once it has the one that is written last.
+        stored[key] = stored.pop(key)
+        write(plane, stored.items())
+        wait_until(partial(is_cached, path), f"the watch cache of {plural}")
 
 
 @contextmanager

@@ -41,7 +41,7 @@ public final class Bodies {
 
     private static Json protobuf(byte[] body) {
         try {
-            return bounded(Protobuf.request(body));
+            return bounded(Protobuf.request(body, Bodies::json));
         } catch (Protobuf.Unknown kind) {
             throw unsupported(List.of("application/json", "application/yaml"));
         } catch (IllegalArgumentException malformed) {

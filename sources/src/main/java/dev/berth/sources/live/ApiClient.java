@@ -1,5 +1,6 @@
 package dev.berth.sources.live;
 
+import dev.berth.engine.core.json.Json;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.json.TreeBuilder;
 import dev.berth.http.TlsClient;
@@ -11,6 +12,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.SequenceInputStream;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
@@ -210,12 +212,20 @@ public final class ApiClient implements AutoCloseable {
         // Read first, so that a broken connection is told from broken JSON.
         byte[] bytes = body.readAllBytes();
         if (Protobuf.isOne(bytes)) {
-            return Protobuf.reply(bytes, trees.get());
+            return Protobuf.reply(bytes, trees.get(), this::json);
         }
-        if (readers.get().reply(new ByteArrayInputStream(bytes)) instanceof JsonObject object) {
+        if (json(bytes) instanceof JsonObject object) {
             return object;
         }
         throw new IllegalArgumentException("not an object");
+    }
+
+    private Json json(byte[] text) {
+        try {
+            return readers.get().reply(new ByteArrayInputStream(text));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private JsonObject refusal(InputStream body, Credential credential) throws IOException {

@@ -12,6 +12,7 @@ import dev.berth.engine.framework.admission.KindSpec;
 import dev.berth.engine.framework.admission.Read;
 import dev.berth.engine.framework.admission.Referrer;
 import dev.berth.engine.framework.finding.Locations;
+import dev.berth.sources.Cores;
 import dev.berth.sources.Implied;
 import dev.berth.sources.LoadedCluster;
 import dev.berth.sources.UnreadableClusterException;
@@ -164,7 +165,8 @@ public final class LiveCluster {
                 .flatMap(listed -> listed.objects().stream())
                 .toList();
         Cluster cluster = withWanted(
-                Cluster.of(controlPlane.running(coverage.version()), objects).withCoverage(coverage));
+                Cluster.of(controlPlane.running(coverage.version()), objects, Cores.forObjects(objects.size()))
+                        .withCoverage(coverage));
         List<KubeObject> fresh = objects;
         for (int round = 0; round < LONGEST_CHAIN && !fresh.isEmpty(); round++) {
             fresh = readAgain(Referents.missingFrom(cluster, fresh));

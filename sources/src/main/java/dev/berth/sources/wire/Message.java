@@ -22,6 +22,7 @@ final class Message {
         final Type type;
         final Type.Form form;
         final boolean omitsZero;
+        final boolean isInlined;
         final boolean isClaim;
         final int hash = System.identityHashCode(this);
         private final String messageName;
@@ -37,12 +38,9 @@ final class Message {
             this.type = type;
             this.form = type.form();
             this.omitsZero = type.omitsZero();
+            this.isInlined = name.startsWith(INLINED);
             this.isClaim = messageName.equals("io.k8s.api.core.v1.PersistentVolumeClaim");
             this.messageName = messageName;
-        }
-
-        boolean isInlined() {
-            return name.startsWith(INLINED);
         }
 
         // Both are resolved at first use, since types refer to themselves. A race repeats that, and does no harm.

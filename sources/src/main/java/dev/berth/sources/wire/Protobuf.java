@@ -4,7 +4,6 @@ import dev.berth.engine.core.json.Json;
 import dev.berth.engine.core.json.JsonArray;
 import dev.berth.engine.core.json.JsonNull;
 import dev.berth.engine.core.json.JsonObject;
-import dev.berth.engine.core.json.JsonText;
 import dev.berth.engine.core.json.TreeBuilder;
 import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.Kinds;
@@ -24,6 +23,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,6 +57,7 @@ public final class Protobuf {
 
     private final byte[] bytes;
     private final TreeBuilder trees;
+    private final Function<byte[], Json> json;
     private final boolean skipsUnknownFields;
 
     // The last value of each field and length, with its place. Replicas are neighbours, and most of their bytes repeat.
@@ -65,7 +66,8 @@ public final class Protobuf {
     private final int[] recentStarts = new int[SLOTS];
     private final int[] recentEnds = new int[SLOTS];
 
-    private Protobuf(byte[] bytes, TreeBuilder trees, boolean skipsUnknownFields) {
+    private Protobuf(byte[] bytes, TreeBuilder trees, Function<byte[], Json> json, boolean skipsUnknownFields) {
+        this.json = json;
         this.bytes = bytes;
         this.trees = trees;
         this.skipsUnknownFields = skipsUnknownFields;
@@ -81,14 +83,14 @@ public final class Protobuf {
         return body.length >= MAGIC.length && Arrays.equals(body, 0, MAGIC.length, MAGIC, 0, MAGIC.length);
     }
 
-    /** A server's answer, of which nothing may be lost: an unknown field throws {@link Unknown}. */
-    public static JsonObject reply(byte[] body, TreeBuilder trees) {
-        return new Protobuf(body, trees, false).decode();
+    /** A server's answer, of which nothing may be lost: an unknown field throws {@link Unknown}. Some fields hold text for {@code json}. */
+    public static JsonObject reply(byte[] body, TreeBuilder trees, Function<byte[], Json> json) {
+        return new Protobuf(body, trees, json, false).decode();
     }
 
     /** A client's request. As an API server does, it passes over the fields that it does not know. */
-    public static JsonObject request(byte[] body) {
-        return new Protobuf(body, new TreeBuilder(), true).decode();
+    public static JsonObject request(byte[] body, Function<byte[], Json> json) {
+        return new Protobuf(body, new TreeBuilder(), json, true).decode();
     }
 
     /** The token of a list's next page, from the first bytes of this one; empty if they hold none. */
@@ -179,7 +181,7 @@ public final class Protobuf {
                 if (!skipsUnknownFields) {
                     throw new Unknown();
                 }
-            } else if (field.isInlined()) {
+            } else if (field.isInlined) {
                 addFields(wire.inner(), field.message(), depth);
             } else if (field.form == Type.Form.LIST) {
                 trees.add(field.name, items(wire, field.element(), depth + 1));
@@ -273,8 +275,10 @@ public final class Protobuf {
             if (type.name().endsWith("Status")) {
                 return JsonObject.EMPTY;
             }
-            String text = wire.textAt(1);
-            return text.isEmpty() ? JsonNull.NULL : JsonText.parse(text);
+            Wire text = wire.find(1);
+            return text == null || text.start == text.end
+                    ? JsonNull.NULL
+                    : json.apply(Arrays.copyOfRange(bytes, text.start, text.end));
         }
         Type schema = Schema.type(type.name().substring(0, either) + "JSONSchemaProps");
         boolean orBool = type.name().endsWith("Bool");
