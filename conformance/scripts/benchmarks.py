@@ -75,6 +75,7 @@ class Bench:
             "mcp-warm": self.mcp_warm,
             **{f"race-{name}": partial(self.race, name) for name in scaleout.WORKLOADS},
             "policies": self.policies,
+            "autoscaler": self.autoscaler,
             "start": self.start,
             "guard": self.guard,
             "growth": self.growth,
@@ -249,6 +250,24 @@ class Bench:
         yield Comparison(
             f"`plan`, {pods} pods under 50 policies", "the same without", seconds(ours), seconds(theirs), 1.5
         )
+
+    def autoscaler(self):
+        pods, folder = (200 if self.small else 2000), self.inputs / "autoscaler"
+        objects, types, workloads = scaleout.autoscaled(pods)
+        scaleout.write(folder, objects, workloads)
+        listed, saved, grown = (folder / f"{name}.json" for name in ("types", "saved", "grown"))
+        listed.write_text(json.dumps(types))
+        plan = partial(run, self.berth, "plan", "-f", folder / "workloads.json", "--instance-types", listed)
+        adding = partial(plan, "--from", folder / "cluster.json", prints="new nodes")
+        saved.unlink(missing_ok=True)
+        adding("--save", saved)
+        nodes = [each for each in json.loads(saved.read_text())["items"] if each["kind"] == "Node"]
+        grown.write_text(scaleout.as_list([*nodes, objects[-1]]))
+        ours, theirs = in_turns(self.rounds, adding, partial(plan, "--from", grown, prints="new -> 100 of 100"))
+        work = f"`plan`, {pods} pods that need {len(nodes) - 3} new nodes of {len(types)} types"
+        yield Comparison(work, "the same with the nodes there", seconds(ours), seconds(theirs), 2)
+        ours, theirs = ([one.cpu_seconds for one in runs] for runs in (ours, theirs))
+        yield Comparison(work + ", CPU time", "the same with the nodes there", ours, theirs, 2)
 
     @contextmanager
     def serving(self):

@@ -114,6 +114,32 @@ def world(workload, nodes, pods):
     return cluster(workload, nodes, pods), [application(workload, i) for i in range(pods // REPLICAS)]
 
 
+def autoscaled(pods):
+    """A NodePool without nodes, 800 machine types with prices, and workloads of which about ten pods share a node."""
+    requirements = [{"key": "karpenter.kwok.sh/instance-cpu", "operator": "Lt", "values": ["33"]}]
+    template = {"spec": {"nodeClassRef": {"group": "karpenter.kwok.sh", "name": "main"}, "requirements": requirements}}
+    pool = manifest("NodePool", "general", None, "karpenter.sh/v1", spec={"template": template})
+    types = [
+        {
+            "name": f"f{family}.{cpu}x",
+            "architecture": ("amd64", "arm64")[family % 2],
+            "resources": {"cpu": str(cpu), "memory": f"{cpu * 2 ** (1 + family % 3)}Gi"},
+            "offerings": [
+                {"zone": zone, "capacityType": usage, "price": round(cpu * (0.04 + family / 5000) * share, 4)}
+                for zone in ZONES
+                for usage, share in (("on-demand", 1), ("spot", 0.4))
+            ],
+        }
+        for family in range(100)
+        for cpu in (1, 2, 4, 8, 12, 16, 24, 32)
+    ]
+    workloads = [application(("basic", "basic", "spread", "anti-affinity")[i % 4], i) for i in range(pods // REPLICAS)]
+    for i, workload in enumerate(workloads):
+        requests = workload["spec"]["template"]["spec"]["containers"][0]["resources"]["requests"]
+        requests.update(cpu=f"{2000 + i % 5 * 500}m", memory=f"{2 + i % 3 * 2}Gi")
+    return [*cluster("basic", 3, 0), pool], types, workloads
+
+
 def policies(count):
     """Bound policies that every pod meets, each with an expression of its own. A fifth read the pod's name."""
     rules = (

@@ -91,7 +91,7 @@ public final class AssumptionWording {
                         ? "berth did not see which do, and no ready pod uses it"
                         : "berth reads no Secret's content, and no ready pod uses that key";
             case FAILS_NOW -> assumption.detail() + ", and berth pulls no image and runs no container";
-            case MACHINE_UNSEEN -> "berth knows of no such machine type";
+            case MACHINE_UNSEEN -> "nothing that berth read shows that";
             case IN_STOCK -> "its stock and the account's quotas do not show in a cluster";
             case NOT_WORKING -> "it has stopped, as berth why shows";
             case REFERENCE_MAY_BE_MADE -> "it names it, and berth does not run it";

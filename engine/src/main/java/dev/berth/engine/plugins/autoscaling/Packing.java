@@ -26,6 +26,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -85,7 +86,7 @@ final class Packing {
     private final Map<Key, String> places = new LinkedHashMap<>();
     private final Map<String, Integer> nodesByZone = new HashMap<>();
     private final Map<String, Integer> numbers = new HashMap<>();
-    private final Set<Integer> phantoms = new HashSet<>();
+    private final Set<Integer> phantoms = new TreeSet<>();
     private Cluster fork;
 
     /** Of the pools, only the {@code limited} are held to their limits. */
@@ -145,20 +146,30 @@ final class Packing {
         order.sort(Comparator.comparing(shape -> podsOf(shape).get(0), LARGEST_FIRST));
         Map<String, Integer> present = new HashMap<>(nodesByZone);
         order.forEach(shape -> versionsOf(shape).forEach(this::addPhantoms));
-        // One pod's place may open one for another, by affinity or by spread.
+        placeAll(order);
+        // The scheduler does not count an empty domain that the pod cannot enter. Whether an autoscaler does is open.
+        int certain = planned.size();
+        if (!phantoms.isEmpty()) {
+            fork = fork.withoutAll(phantoms.stream().map(catalogue.nodes()::node).toList());
+            placeAll(order);
+        }
+        planned.values().stream().skip(certain).forEach(node -> node.skewsSpread = true);
+        planned.values().forEach(node -> node.settle(present));
+    }
+
+    /** One pod's place may open one for another, by affinity or by spread. */
+    private void placeAll(List<PodShape> order) {
         int placed = -1;
         while (placed < places.size()) {
             placed = places.size();
             for (PodShape shape : order) {
                 for (Pod pod : podsOf(shape)) {
-                    if (!places.containsKey(pod.key())
-                            && versionsOf(shape).stream().noneMatch(version -> place(pod, version))) {
+                    if (!places.containsKey(pod.key()) && versionsOf(shape).stream().noneMatch(version -> place(pod, version))) {
                         break;
                     }
                 }
             }
         }
-        planned.values().forEach(node -> node.settle(present));
     }
 
     /** A domain in which a node could start counts as empty for a spread. A node without room makes the scheduler see it so. */
@@ -166,7 +177,7 @@ final class Packing {
         if (version.pod.spec().spreadConstraints().stream().anyMatch(SpreadConstraint::required)) {
             for (BitSet domain : domains(affordable(version.taking))) {
                 int offer = domain.nextSetBit(0);
-                if (phantoms.stream().noneMatch(domain::get)) {
+                if (phantoms.stream().noneMatch(domain::get) && domain.stream().anyMatch(each -> allowances.allow(catalogue.pool(each), catalogue.offer(each)))) {
                     phantoms.add(offer);
                     fork = fork.with(
                             Kinds.NODE.view(catalogue.nodes().node(offer).json().without("status")));
@@ -227,7 +238,7 @@ final class Packing {
     /** Gives the node this offer's labels, if the scheduler then lets the pod onto it. */
     private boolean shows(PlannedNode node, int offer, Pod pod, Version version) {
         Cluster trial = fork.with(node.standIn(offer));
-        CsiNode drivers = NewNodes.drivers(real, node.pool, node.name);
+        CsiNode drivers = Joining.drivers(real, node.pool, node.name);
         trial = drivers == null ? trial : trial.with(drivers);
         Verdict verdict = Scheduler.explain(trial, version.of(pod));
         if (verdict.fittingAmong(trial.nodes().named(node.name)).isEmpty()) {

@@ -113,7 +113,7 @@ public final class Provisioner implements Controller {
         for (Pool pool : pools.all()) {
             for (Pool.Coming due : pool.coming()) {
                 if (api.options().served() || !autoscalers.isOverdue(pool.autoscaler(), due.since())) {
-                    NewNodes.join(pool, due.node(), api);
+                    Joining.join(pool, due.node(), api);
                 }
             }
         }
@@ -131,7 +131,7 @@ public final class Provisioner implements Controller {
         for (Pool pool : pools.all()) {
             List<Node> started = packing.nodes().stream()
                     .filter(node -> node.pool.equals(pool))
-                    .map(node -> NewNodes.start(node, api))
+                    .map(node -> Joining.start(node, api))
                     .toList();
             if (!started.isEmpty()) {
                 pool.launched(started, api);

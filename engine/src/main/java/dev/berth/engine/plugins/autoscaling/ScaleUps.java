@@ -130,14 +130,10 @@ public final class ScaleUps implements NodeProvider, PredictionExaminer {
             return autoscalers.weigh(pod, noNode, autoscalers.names());
         }
         Pool pool = planned.pool;
-        String doubt = planned.offer().doubt();
+        String doubt = planned.doubt();
         noNode.because(
                 pool.key(),
-                pool.named(
-                        doubt.isEmpty()
-                                ? "can start a node for it, such as "
-                                        + planned.offer().describe()
-                                : "allows a node for it, if it can start " + doubt + ", which berth has not seen"));
+pool.named(doubt.isEmpty() ? "can start a node for it, such as " + planned.offer().describe() : "allows a node for it, if it can start " + doubt));
         pool.launchErrors().stream().limit(1).forEach(noNode::because);
         if (word != null) {
             return autoscalers.weigh(pod, noNode, List.of());

@@ -11,8 +11,8 @@ import dev.berth.engine.framework.simulation.AddedNode;
 import org.jspecify.annotations.Nullable;
 
 /** Brings a node into the cluster, as its kubelet and its storage drivers would. */
-final class NewNodes {
-    private NewNodes() {}
+final class Joining {
+    private Joining() {}
 
     static Node start(PlannedNode planned, Api api) {
         Offer offer = planned.offer();
@@ -20,7 +20,7 @@ final class NewNodes {
                 .with(
                         AddedNode.PRICE,
                         offer.price() == null ? null : offer.price().toPlainString())
-                .withNonEmpty(AddedNode.DOUBT, offer.doubt());
+                .withNonEmpty(AddedNode.DOUBT, planned.doubt());
         return join(
                 planned.pool,
                 Kinds.NODE.view(offer.node(planned.name).json().withIn("metadata", "annotations", notes)),
