@@ -95,7 +95,7 @@ final class PlacementForecast {
                         workload.key(),
                         Code.SCALE_UP_PENDING,
                         "its pods run only if " + AddedNode.poolOf(node) + " can start "
-                                + node.annotations().getOrEmpty(AddedNode.DOUBT) ,
+                                + node.annotations().getOrEmpty(AddedNode.DOUBT),
                         0,
                         false))
                 .toList();

@@ -150,7 +150,8 @@ final class Packing {
         // The scheduler does not count an empty domain that the pod cannot enter. Whether an autoscaler does is open.
         int certain = planned.size();
         if (!phantoms.isEmpty()) {
-            fork = fork.withoutAll(phantoms.stream().map(catalogue.nodes()::node).toList());
+            fork = fork.withoutAll(
+                    phantoms.stream().map(catalogue.nodes()::node).toList());
             placeAll(order);
         }
         planned.values().stream().skip(certain).forEach(node -> node.skewsSpread = true);
@@ -164,7 +165,8 @@ final class Packing {
             placed = places.size();
             for (PodShape shape : order) {
                 for (Pod pod : podsOf(shape)) {
-                    if (!places.containsKey(pod.key()) && versionsOf(shape).stream().noneMatch(version -> place(pod, version))) {
+                    if (!places.containsKey(pod.key())
+                            && versionsOf(shape).stream().noneMatch(version -> place(pod, version))) {
                         break;
                     }
                 }
@@ -177,7 +179,9 @@ final class Packing {
         if (version.pod.spec().spreadConstraints().stream().anyMatch(SpreadConstraint::required)) {
             for (BitSet domain : domains(affordable(version.taking))) {
                 int offer = domain.nextSetBit(0);
-                if (phantoms.stream().noneMatch(domain::get) && domain.stream().anyMatch(each -> allowances.allow(catalogue.pool(each), catalogue.offer(each)))) {
+                if (phantoms.stream().noneMatch(domain::get)
+                        && domain.stream()
+                                .anyMatch(each -> allowances.allow(catalogue.pool(each), catalogue.offer(each)))) {
                     phantoms.add(offer);
                     fork = fork.with(
                             Kinds.NODE.view(catalogue.nodes().node(offer).json().without("status")));

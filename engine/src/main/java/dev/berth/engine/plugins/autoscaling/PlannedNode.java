@@ -28,8 +28,8 @@ final class PlannedNode {
     private Resources requests = Resources.NONE;
     /** The offer whose labels it shows to the scheduler. */
     int shown;
- /** Whether it is for pods whose spread would first ask for a node that they cannot have. */
- boolean skewsSpread;
+    /** Whether it is for pods whose spread would first ask for a node that they cannot have. */
+    boolean skewsSpread;
 
     /** The {@code offers} are of one pool. It is charged with its first pod. */
     PlannedNode(String name, Catalogue catalogue, Allowances allowances, BitSet offers) {
@@ -50,11 +50,13 @@ final class PlannedNode {
     }
 
     /** As {@link Offer#doubt}. */
- String doubt() {
-   return skewsSpread && offer().doubt().isEmpty() ? offer().describe() + ", while a domain of its pods' spread stays empty" : offer().doubt();
- }
+    String doubt() {
+        return skewsSpread && offer().doubt().isEmpty()
+                ? offer().describe() + ", while a domain of its pods' spread stays empty"
+                : offer().doubt();
+    }
 
- /** The offers that would be left with the pod, from the best that has room; none if it cannot take the pod. */
+    /** The offers that would be left with the pod, from the best that has room; none if it cannot take the pod. */
     BitSet with(Pod pod, BitSet taking) {
         BitSet left = (BitSet) offers.clone();
         left.and(taking);

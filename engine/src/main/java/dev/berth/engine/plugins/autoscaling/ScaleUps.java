@@ -133,7 +133,11 @@ public final class ScaleUps implements NodeProvider, PredictionExaminer {
         String doubt = planned.doubt();
         noNode.because(
                 pool.key(),
-pool.named(doubt.isEmpty() ? "can start a node for it, such as " + planned.offer().describe() : "allows a node for it, if it can start " + doubt));
+                pool.named(
+                        doubt.isEmpty()
+                                ? "can start a node for it, such as "
+                                        + planned.offer().describe()
+                                : "allows a node for it, if it can start " + doubt));
         pool.launchErrors().stream().limit(1).forEach(noNode::because);
         if (word != null) {
             return autoscalers.weigh(pod, noNode, List.of());

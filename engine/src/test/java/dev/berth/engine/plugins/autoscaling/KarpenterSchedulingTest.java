@@ -1,26 +1,26 @@
 package dev.berth.engine.plugins.autoscaling;
 
-import dev.berth.engine.core.model.Labels;
-import dev.berth.engine.core.model.MachineType;
-import dev.berth.engine.framework.simulation.AddedNode;
-import dev.berth.engine.framework.finding.Status;
-import dev.berth.engine.framework.diagnosis.Diagnosis;
-import dev.berth.engine.framework.finding.Finding;
-import dev.berth.engine.testing.Sketch;
-import dev.berth.engine.core.model.Kinds;
-import dev.berth.engine.testing.NodePools;
-import org.jspecify.annotations.Nullable;
-import dev.berth.engine.core.state.Cluster;
-import dev.berth.engine.framework.simulation.Simulation;
-import dev.berth.engine.core.model.KubeObject;
 import static dev.berth.engine.testing.NodePools.pool;
 import static dev.berth.engine.testing.NodePools.requirement;
 import static dev.berth.engine.testing.NodePools.web;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Labels;
+import dev.berth.engine.core.model.MachineType;
+import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.framework.diagnosis.Diagnosis;
+import dev.berth.engine.framework.finding.Finding;
+import dev.berth.engine.framework.finding.Status;
+import dev.berth.engine.framework.simulation.AddedNode;
+import dev.berth.engine.framework.simulation.Simulation;
+import dev.berth.engine.testing.NodePools;
+import dev.berth.engine.testing.Sketch;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -28,7 +28,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Which nodes a NodePool starts. The expectations come from Karpenter's documentation and test suites, not from a recording. */
 class KarpenterSchedulingTest {
     private static final String ON_DEMAND = "requirements: [TYPE In on-demand;]";
-    private static final Pattern REQUIREMENT = Pattern.compile("([\\w./-]+) (In|NotIn|Exists|DoesNotExist|Gte?|Lte?)\\b([^;]*);");
+    private static final Pattern REQUIREMENT =
+            Pattern.compile("([\\w./-]+) (In|NotIn|Exists|DoesNotExist|Gte?|Lte?)\\b([^;]*);");
 
     /** An outcome is the nodes, or else a part of the one finding after a {@code !}. */
     @ParameterizedTest(name = "{0}")
@@ -119,8 +120,15 @@ class KarpenterSchedulingTest {
             it holds the port | ports: [{containerPort: 80, hostPort: 80}] | | !could only start a node that
             """)
     void aDaemonSet(String behaviour, String daemon, @Nullable String pool, String outcome) {
-        expect(NodePools.cluster(NodePools.TYPES, NodePools.workload(Kinds.DAEMON_SET, "agent", 0, daemon), pool("main", yaml(pool)),
-                web(1, "tolerations: [{key: t, operator: Exists}], ports: [{containerPort: 80, hostPort: 80}]")), outcome);
+        expect(
+                NodePools.cluster(
+                        NodePools.TYPES,
+                        NodePools.workload(Kinds.DAEMON_SET, "agent", 0, daemon),
+                        pool("main", yaml(pool)),
+                        web(
+                                1,
+                                "tolerations: [{key: t, operator: Exists}], ports: [{containerPort: 80, hostPort: 80}]")),
+                outcome);
     }
 
     @ParameterizedTest(name = "{0}")
@@ -131,7 +139,13 @@ class KarpenterSchedulingTest {
             the one without a discouraging taint | weight: 9, taints: [{key: t, effect: PreferNoSchedule}] | | m5.large a spot
             """)
     void twoPools(String behaviour, String dear, @Nullable String pod, String outcome) {
-        expect(NodePools.cluster(NodePools.TYPES, pool("cheap", ""), pool("dear", yaml(ON_DEMAND + ", " + dear)), web(1, yaml(pod))), outcome);
+        expect(
+                NodePools.cluster(
+                        NodePools.TYPES,
+                        pool("cheap", ""),
+                        pool("dear", yaml(ON_DEMAND + ", " + dear)),
+                        web(1, yaml(pod))),
+                outcome);
     }
 
     /** Without a list of machine types, only labels, limits and what no cloud has can rule a node out. */
@@ -156,54 +170,104 @@ class KarpenterSchedulingTest {
 
     @Test
     void podsWithOtherNeedsShareANodeWhereOneSuitsBoth() {
-        assertThat(together("nodeSelector: {ZONE: b}", "nodeSelector: {kubernetes.io/arch: arm64}")).isEqualTo("m6g.xlarge b spot");
-        assertThat(together("nodeSelector: {ZONE: b}", "nodeSelector: {ZONE: c}")).isEqualTo("m5.large b spot, m5.large c spot");
-        assertThat(together("requests: {cpu: 2}, nodeSelector: {ZONE: c}",
-                "affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: first}}}]}}"))
+        assertThat(together("nodeSelector: {ZONE: b}", "nodeSelector: {kubernetes.io/arch: arm64}"))
+                .isEqualTo("m6g.xlarge b spot");
+        assertThat(together("nodeSelector: {ZONE: b}", "nodeSelector: {ZONE: c}"))
+                .isEqualTo("m5.large b spot, m5.large c spot");
+        assertThat(
+                        together(
+                                "requests: {cpu: 2}, nodeSelector: {ZONE: c}",
+                                "affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: first}}}]}}"))
                 .isEqualTo("m5.xlarge c spot");
     }
 
     private static String together(String first, String second) {
-        return nodes(NodePools.cluster(NodePools.TYPES, NodePools.workload(Kinds.DEPLOYMENT, "first", 1, yaml(first)), web(1, yaml(second)), pool("main", "")).cluster());
+        return nodes(NodePools.cluster(
+                        NodePools.TYPES,
+                        NodePools.workload(Kinds.DEPLOYMENT, "first", 1, yaml(first)),
+                        web(1, yaml(second)),
+                        pool("main", ""))
+                .cluster());
     }
 
     @Test
     void aPresentNodeIsFilledFirst() {
-        expect(NodePools.cluster(NodePools.TYPES, Sketch.node("fixed", 3, "a"), pool("main", ""), web(4, "")), "m5.large b spot");
+        expect(
+                NodePools.cluster(NodePools.TYPES, Sketch.node("fixed", 3, "a"), pool("main", ""), web(4, "")),
+                "m5.large b spot");
     }
 
     @Test
     void aVolumeHoldsTheNodeToItsZone() {
         Simulation simulation = NodePools.cluster(NodePools.TYPES, NodePools.disk("data", "c"));
         expect(Sketch.apply(simulation.fork(), pool("main", ""), web(1, Sketch.mounting("data"))), "m5.large c spot");
-        expect(Sketch.apply(simulation.fork(), pool("main", yaml("requirements: [ZONE In a;]")), web(1, Sketch.mounting("data"))), "!the pod's volume needs c");
+        expect(
+                Sketch.apply(
+                        simulation.fork(),
+                        pool("main", yaml("requirements: [ZONE In a;]")),
+                        web(1, Sketch.mounting("data"))),
+                "!the pod's volume needs c");
     }
 
     @Test
     void aClassHoldsTheNodeToItsZones() {
-        KubeObject storageClass = Sketch.manifest(Kinds.STORAGE_CLASS, "zonal",
+        KubeObject storageClass = Sketch.manifest(
+                Kinds.STORAGE_CLASS,
+                "zonal",
                 "provisioner: disks.example.com, volumeBindingMode: WaitForFirstConsumer, allowedTopologies: [{matchLabelExpressions: [{key: topology.kubernetes.io/zone, values: [b]}]}]");
-        expect(NodePools.cluster(NodePools.TYPES, Sketch.driver("disks.example.com"), storageClass, pool("main", ""), Sketch.statefulSet("web", 2, "storageClassName: zonal")), "m5.large b spot");
+        expect(
+                NodePools.cluster(
+                        NodePools.TYPES,
+                        Sketch.driver("disks.example.com"),
+                        storageClass,
+                        pool("main", ""),
+                        Sketch.statefulSet("web", 2, "storageClassName: zonal")),
+                "m5.large b spot");
     }
 
     @Test
     void aPodWhoseClaimCannotBindGetsNoNode() {
-        assertThat(nodes(NodePools.cluster(NodePools.TYPES, pool("main", ""), web(1, Sketch.mounting("missing"))).cluster())).isEmpty();
-        assertThat(nodes(NodePools.cluster(NodePools.TYPES, pool("main", ""), Sketch.statefulSet("web", 1, "storageClassName: missing")).cluster())).isEmpty();
+        assertThat(nodes(NodePools.cluster(NodePools.TYPES, pool("main", ""), web(1, Sketch.mounting("missing")))
+                        .cluster()))
+                .isEmpty();
+        assertThat(nodes(NodePools.cluster(
+                                NodePools.TYPES,
+                                pool("main", ""),
+                                Sketch.statefulSet("web", 1, "storageClassName: missing"))
+                        .cluster()))
+                .isEmpty();
     }
 
     @Test
     void aGatedPodAndAnotherSchedulersGetNoNode() {
-        assertThat(nodes(NodePools.cluster(NodePools.TYPES, pool("main", ""), web(1, "schedulingGates: [{name: example.com/wait}]")).cluster())).isEmpty();
-        assertThat(nodes(NodePools.cluster(NodePools.TYPES, pool("main", ""), web(1, "schedulerName: other")).cluster())).isEmpty();
+        assertThat(nodes(NodePools.cluster(
+                                NodePools.TYPES,
+                                pool("main", ""),
+                                web(1, "schedulingGates: [{name: example.com/wait}]"))
+                        .cluster()))
+                .isEmpty();
+        assertThat(nodes(NodePools.cluster(NodePools.TYPES, pool("main", ""), web(1, "schedulerName: other"))
+                        .cluster()))
+                .isEmpty();
     }
 
     @Test
     void theClassLimitsPodsAndImagesAndSizesTheDisk() {
         expect(withClass("spec: {kubelet: {maxPods: 1}}", web(2, "")), "m5.large a spot, m5.large b spot");
-        expect(withClass("spec: {blockDeviceMappings: [{ebs: {volumeSize: 100Gi}}]}", web(1, "requests: {ephemeral-storage: 30Gi}")), "m5.large a spot");
-        expect(withClass("status: {amis: [{requirements: [" + requirement("kubernetes.io/arch", "In", "arm64") + "]}]}", web(1, "")), "m6g.xlarge a spot");
-        expect(withClass("status: {conditions: [{type: Ready, status: 'False'}, {type: SubnetsReady, status: 'False', reason: SubnetsNotFound}]}", web(1, "")),
+        expect(
+                withClass(
+                        "spec: {blockDeviceMappings: [{ebs: {volumeSize: 100Gi}}]}",
+                        web(1, "requests: {ephemeral-storage: 30Gi}")),
+                "m5.large a spot");
+        expect(
+                withClass(
+                        "status: {amis: [{requirements: [" + requirement("kubernetes.io/arch", "In", "arm64") + "]}]}",
+                        web(1, "")),
+                "m6g.xlarge a spot");
+        expect(
+                withClass(
+                        "status: {conditions: [{type: Ready, status: 'False'}, {type: SubnetsReady, status: 'False', reason: SubnetsNotFound}]}",
+                        web(1, "")),
                 "!uses EC2NodeClass main, which is not ready: \"SubnetsNotFound\"");
     }
 
@@ -218,13 +282,18 @@ class KarpenterSchedulingTest {
         "karpenter.azure.com, karpenter.azure.com/sku-family, eks.amazonaws.com/instance-family"
     })
     void eachCloudHasLabelsOfItsOwn(String group, String own, String foreign) {
-        KubeObject pool = pool("main", yaml("nodeClassRef: {group: " + group + ", name: default}, requirements: [ZONE In a;]"));
+        KubeObject pool =
+                pool("main", yaml("nodeClassRef: {group: " + group + ", name: default}, requirements: [ZONE In a;]"));
         expect(NodePools.cluster(List.of(), pool, web(1, "nodeSelector: {" + own + ": m5}")), "? a spot");
-        expect(NodePools.cluster(List.of(), pool, web(1, "nodeSelector: {" + foreign + ": m5}")), "!gives its nodes no label " + foreign);
+        expect(
+                NodePools.cluster(List.of(), pool, web(1, "nodeSelector: {" + foreign + ": m5}")),
+                "!gives its nodes no label " + foreign);
     }
 
     private static void expect(Simulation simulation, String outcome) {
-        List<Finding> findings = Diagnosis.of(simulation.cluster()).findings().stream().filter(finding -> finding.object().name().equals("web")).toList();
+        List<Finding> findings = Diagnosis.of(simulation.cluster()).findings().stream()
+                .filter(finding -> finding.object().name().equals("web"))
+                .toList();
         if (outcome.startsWith("!")) {
             assertThat(findings).singleElement().satisfies(finding -> {
                 assertThat(finding.summary()).contains(outcome.substring(1));
@@ -238,7 +307,8 @@ class KarpenterSchedulingTest {
 
     private static String nodes(Cluster cluster) {
         return cluster.nodes().derive(AddedNode.ALL).stream()
-                .map(node -> node.labels().json().string(MachineType.LABEL, "?") + " " + node.labels().get(Labels.ZONE) + " " + node.labels().get(AddedNode.CAPACITY_TYPE))
+                .map(node -> node.labels().json().string(MachineType.LABEL, "?") + " "
+                        + node.labels().get(Labels.ZONE) + " " + node.labels().get(AddedNode.CAPACITY_TYPE))
                 .sorted()
                 .collect(Collectors.joining(", "));
     }
@@ -248,21 +318,30 @@ class KarpenterSchedulingTest {
         String text = (brief == null ? "" : brief)
                 .replaceAll("SPREAD\\((.*?)\\)", NodePools.spread("web", "$1", "DoNotSchedule"))
                 .replaceAll("OWN\\((.*?)\\)", "{topologyKey: $1, labelSelector: {matchLabels: {app: web}}}")
-                .replaceAll("\\bREQUIRED\\((.*?)\\)", "affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [$1]}]}}}")
-                .replaceAll("\\bPREFERRED\\((.*?)\\)", "affinity: {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [$1]}}")
+                .replaceAll(
+                        "\\bREQUIRED\\((.*?)\\)",
+                        "affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [$1]}]}}}")
+                .replaceAll(
+                        "\\bPREFERRED\\((.*?)\\)",
+                        "affinity: {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [$1]}}")
                 .replaceAll("([0-9]) (ZONE In .;)", "{weight: $1, preference: {matchExpressions: [$2]}}")
                 .replace("ZONE", Labels.ZONE)
                 .replace("TYPE", AddedNode.CAPACITY_TYPE)
                 .replace("INSTANCE", MachineType.LABEL)
                 .replace("CPU", "karpenter.k8s.aws/instance-cpu");
-        return REQUIREMENT.matcher(text).replaceAll(found -> requirement(found.group(1), found.group(2), found.group(3)));
+        return REQUIREMENT
+                .matcher(text)
+                .replaceAll(found -> requirement(found.group(1), found.group(2), found.group(3)));
     }
 
     @Test
     void aNodeThatOnlyTheSchedulersViewOfASpreadAllowsIsInDoubt() {
         String near = "affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [OWN(ZONE)]}}";
-        Cluster cluster = NodePools.cluster(NodePools.TYPES, pool("main", ""), web(2, yaml("requests: {cpu: 6}, SPREAD(ZONE), " + near))).cluster();
-        assertThat(cluster.list(Kinds.NODE)).extracting(node -> node.annotations().get(AddedNode.DOUBT))
+        Cluster cluster = NodePools.cluster(
+                        NodePools.TYPES, pool("main", ""), web(2, yaml("requests: {cpu: 6}, SPREAD(ZONE), " + near)))
+                .cluster();
+        assertThat(cluster.list(Kinds.NODE))
+                .extracting(node -> node.annotations().get(AddedNode.DOUBT))
                 .containsExactly(null, "m5.2xlarge in a, while a domain of its pods' spread stays empty");
     }
 }

@@ -1,26 +1,26 @@
 package dev.berth.engine.plugins.autoscaling;
 
-import dev.berth.engine.framework.scheduler.Scheduler;
-import dev.berth.engine.plugins.workloads.daemonset.DaemonPods;
-import dev.berth.engine.core.model.DaemonSet;
-import dev.berth.engine.testing.NodePools;
-import dev.berth.engine.core.model.Quantity;
-import dev.berth.engine.core.model.Resources;
-import dev.berth.engine.core.model.Taint;
-import dev.berth.engine.core.model.Requirement;
-import dev.berth.engine.core.json.JsonObject;
-import dev.berth.engine.framework.finding.Finding;
-import dev.berth.engine.framework.diagnosis.Diagnosis;
-import dev.berth.engine.core.model.MachineType;
-import dev.berth.engine.core.model.Labels;
-import dev.berth.engine.core.model.Pod;
-import dev.berth.engine.testing.RandomPools;
-import dev.berth.engine.core.model.Node;
-import dev.berth.engine.core.model.KubeObject;
-import dev.berth.engine.core.state.Cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.berth.engine.core.json.JsonObject;
+import dev.berth.engine.core.model.DaemonSet;
 import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Labels;
+import dev.berth.engine.core.model.MachineType;
+import dev.berth.engine.core.model.Node;
+import dev.berth.engine.core.model.Pod;
+import dev.berth.engine.core.model.Quantity;
+import dev.berth.engine.core.model.Requirement;
+import dev.berth.engine.core.model.Resources;
+import dev.berth.engine.core.model.Taint;
+import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.framework.diagnosis.Diagnosis;
+import dev.berth.engine.framework.finding.Finding;
+import dev.berth.engine.framework.scheduler.Scheduler;
+import dev.berth.engine.plugins.workloads.daemonset.DaemonPods;
+import dev.berth.engine.testing.NodePools;
+import dev.berth.engine.testing.RandomPools;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -44,18 +44,26 @@ class PackingPropertiesTest {
             List<Node> own = nodesOf(cluster, pool);
             assertThat(own).as("requirements of %s", pool).allMatch(node -> allows(pool, node));
             assertThat(isWithinLimits(pool, own)).as("limits of %s", pool).isTrue();
-            assertThat(own).as("empty nodes").allMatch(node -> cluster.podsOn(node.name()).stream().anyMatch(pod -> !pod.isOfDaemonSet()));
+            assertThat(own)
+                    .as("empty nodes")
+                    .allMatch(node -> cluster.podsOn(node.name()).stream().anyMatch(pod -> !pod.isOfDaemonSet()));
         }
         for (Pod pod : cluster.podsWithoutNode()) {
             assertThat(pod.isOfDaemonSet()).as("no room is left for %s", pod).isFalse();
             assertThat(search(played, pod).stream().limit(1))
- .as(() -> "a node would take " + pod.specJson().without("volumes") + " among " + played.pools.stream().map(KubeObject::specJson).toList()).isEmpty();
+                    .as(() -> "a node would take " + pod.specJson().without("volumes") + " among "
+                            + played.pools.stream().map(KubeObject::specJson).toList())
+                    .isEmpty();
         }
-        assertThat(Diagnosis.of(cluster).findings()).filteredOn(finding -> finding.missing() > 0).allMatch(Finding::isBlocked);
+        assertThat(Diagnosis.of(cluster).findings())
+                .filteredOn(finding -> finding.missing() > 0)
+                .allMatch(Finding::isBlocked);
     }
 
     private static List<Node> nodesOf(Cluster cluster, KubeObject pool) {
-        return cluster.list(Kinds.NODE).stream().filter(node -> pool.name().equals(node.labels().get(POOL))).toList();
+        return cluster.list(Kinds.NODE).stream()
+                .filter(node -> pool.name().equals(node.labels().get(POOL)))
+                .toList();
     }
 
     private static boolean allows(KubeObject pool, Node node) {
@@ -66,7 +74,10 @@ class PackingPropertiesTest {
 
     private static boolean isWithinLimits(KubeObject pool, List<Node> nodes) {
         Resources limits = Resources.from(pool.specJson().object("limits"));
-        Resources used = nodes.stream().map(Node::capacity).reduce(Resources.NONE, Resources::plus).with("nodes", Quantity.of(nodes.size()));
+        Resources used = nodes.stream()
+                .map(Node::capacity)
+                .reduce(Resources.NONE, Resources::plus)
+                .with("nodes", Quantity.of(nodes.size()));
         return limits.names().stream().noneMatch(name -> used.get(name).exceeds(limits.get(name)));
     }
 
@@ -92,12 +103,23 @@ class PackingPropertiesTest {
     }
 
     private static Node node(KubeObject pool, MachineType type, MachineType.Offering offering, String team) {
-        JsonObject labels = JsonObject.of(Labels.HOSTNAME, "tried", Labels.ZONE, offering.zone(), "topology.ebs.csi.aws.com/zone", offering.zone(),
-                "karpenter.sh/capacity-type", offering.capacityType()).withNonEmpty("team", team);
+        JsonObject labels = JsonObject.of(
+                        Labels.HOSTNAME,
+                        "tried",
+                        Labels.ZONE,
+                        offering.zone(),
+                        "topology.ebs.csi.aws.com/zone",
+                        offering.zone(),
+                        "karpenter.sh/capacity-type",
+                        offering.capacityType())
+                .withNonEmpty("team", team);
         for (String key : type.labels().keySet()) {
-            labels = labels.with(key, type.labels().get(key).stream().findFirst().orElse(null));
+            labels =
+                    labels.with(key, type.labels().get(key).stream().findFirst().orElse(null));
         }
-        return Kinds.NODE.view(Kinds.NODE.skeleton("", "tried").withIn("metadata", "labels", labels)
+        return Kinds.NODE.view(Kinds.NODE
+                .skeleton("", "tried")
+                .withIn("metadata", "labels", labels)
                 .with("spec", pool.specJson().at("template", "spec").only(List.of("taints")))
                 .with("status", JsonObject.of("capacity", type.capacity().toJson())));
     }
@@ -107,7 +129,10 @@ class PackingPropertiesTest {
         for (DaemonSet set : cluster.list(Kinds.DAEMON_SET)) {
             DaemonPods pods = new DaemonPods(cluster, set);
             if (pods.eligibility(node) == DaemonPods.Eligibility.WANTED) {
-                with = with.with(Kinds.POD.view(pods.forAnyNode().json().withIn("metadata", "name", set.name()).withIn("spec", "nodeName", node.name())));
+                with = with.with(Kinds.POD.view(pods.forAnyNode()
+                        .json()
+                        .withIn("metadata", "name", set.name())
+                        .withIn("spec", "nodeName", node.name())));
             }
         }
         return !Scheduler.fitting(with, pod, with.nodes().named(node.name())).isEmpty();

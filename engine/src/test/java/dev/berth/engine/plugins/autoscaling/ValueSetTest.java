@@ -1,16 +1,17 @@
 package dev.berth.engine.plugins.autoscaling;
 
-import dev.berth.engine.core.model.Requirement;
-import org.jspecify.annotations.Nullable;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.berth.engine.core.model.Requirement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 class ValueSetTest {
-    private static final List<@Nullable String> VALUES = Arrays.asList(null, "-1", "0", "1", "2", "3", "4", "5", "x", "y");
+    private static final List<@Nullable String> VALUES =
+            Arrays.asList(null, "-1", "0", "1", "2", "3", "4", "5", "x", "y");
 
     @Test
     void anIntersectionAcceptsWhatEachOfKubernetesRequirementsDoes() {
@@ -25,8 +26,12 @@ class ValueSetTest {
                 for (Requirement third : all) {
                     List<Requirement> three = List.of(first, second, third);
                     ValueSet both = Requirements.of(three).get("k");
-                    List<@Nullable String> accepted = VALUES.stream().filter(value -> three.stream().allMatch(each -> each.accepts(value))).toList();
-                    assertThat(VALUES.stream().filter(both::has).toList()).as("%s", three).isEqualTo(accepted);
+                    List<@Nullable String> accepted = VALUES.stream()
+                            .filter(value -> three.stream().allMatch(each -> each.accepts(value)))
+                            .toList();
+                    assertThat(VALUES.stream().filter(both::has).toList())
+                            .as("%s", three)
+                            .isEqualTo(accepted);
                     assertThat(both.isEmpty()).as("%s", three).isEqualTo(accepted.isEmpty());
                 }
             }
