@@ -380,6 +380,22 @@ class WriteVerdictTest {
     }
 
     @Test
+    void warnsOnlyPastANodeGroupsMaximum() {
+        Stage stage = new Stage(deployment("web", 1, "5"));
+        stage.simulation.create(Kinds.view(Kinds.of("v1", "ConfigMap", true)
+                .skeleton("kube-system", "cluster-autoscaler-status")
+                .with("data", JsonObject.of("status", """
+                        NodeGroups:
+                          Name:   workers
+                          Health: Healthy (registered=2 cloudProviderTarget=2 (minSize=0, maxSize=4))
+                        """))));
+
+        assertThat(stage.verdict(deployment("web", 4, "5"))).isEmpty();
+        assertThat(text(stage.verdict(deployment("web", 5, "5"))))
+                .containsSubsequence("warn", "only 4 of 5", "node group workers is at its limit of 4 nodes");
+    }
+
+    @Test
     void goesByARaisedQuotaBeforeItsStatusDoes() {
         assertThat(new Stage(FULL).apply(quota("q", "cpu: 8")).verdict(deployment("web", 8, "1")))
                 .isEmpty();
