@@ -64,6 +64,7 @@ final class PoolExplanation {
             boolean isOnlySize = unfit.reasons().stream().allMatch(RoomReason.class::isInstance);
             unfit.reasons().stream()
                     .filter(reason -> isOnlySize || !(reason instanceof RoomReason))
+                    .filter(reason -> unfit.reasons().stream().noneMatch(reason::repeats))
                     .forEach(reason -> reason(unfit, reason));
         }
     }
@@ -172,7 +173,7 @@ final class PoolExplanation {
             warnings.add("take the taint off " + pool.title() + ": it keeps other work off those nodes.");
         } else if (reason instanceof RoomReason.Insufficient lack) {
             size(unfit, lack);
-        } else {
+        } else if (clauses.isEmpty()) {
             tell("", "could only start a node that " + reason.describe());
         }
     }
@@ -254,6 +255,7 @@ final class PoolExplanation {
                             + (isFoundElsewhere ? " that meets the pod's other needs too" : ""));
         } else if (unfit.offer().doubt().startsWith(Offer.LARGEST)) {
             tell("", "has no machine with " + wanted + ", since no cloud rents one out for such a pod");
+            return;
         } else {
             String type = unfit.offer().labels().getOrEmpty(MachineType.LABEL);
             Quantity share = lack.allocatable().minus(lack.free());

@@ -32,10 +32,14 @@ final class Pools {
                 .toList();
     }
 
+    boolean arePlayedFor(Pod pod) {
+        return !all.isEmpty() && Packing.concerns(cluster, pod);
+    }
+
     /** The packing of the waiting pods and this one; null if the pools are not played for it. */
     @Nullable
     Packing with(Pod pod) {
-        if (all.isEmpty() || !Packing.concerns(cluster, pod)) {
+        if (!arePlayedFor(pod)) {
             return null;
         }
         if (ofWaiting == null) {

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Whether a node will come for a pod: by the pools where berth has read them, and by what their autoscaler says. */
@@ -31,13 +32,17 @@ public final class ScaleUps implements NodeProvider, PredictionExaminer {
 
     @Override
     public List<String> mayAddFor(Derived<Cluster> facts, Pod pod) {
-        Packing packing = facts.get(POOLS).with(pod);
-        if (packing == null) {
+        Pools pools = facts.get(POOLS);
+        if (!pools.arePlayedFor(pod)) {
             return facts.get(SEEN).names();
         }
-        Set<String> names = new LinkedHashSet<>(facts.get(POOLS).unplayed());
-        Pod left = unplaced(packing, pod);
-        if (left != null) {
+        Set<String> names = new LinkedHashSet<>(pools.unplayed());
+        boolean isAnyInDoubt = pools.all().stream()
+                .flatMap(pool -> Stream.concat(pool.halts().stream(), pool.haltsFor(pod).stream()))
+                .anyMatch(halt -> !halt.isCertain());
+        Packing packing = isAnyInDoubt ? pools.with(pod) : null;
+        Pod left = packing == null ? null : unplaced(packing, pod);
+        if (packing != null && left != null) {
             PoolRefusal.all(packing, left).stream()
                     .filter(ScaleUps::isUncertain)
                     .forEach(refusal -> names.add(refusal.pool().autoscaler()));

@@ -17,7 +17,9 @@ import dev.berth.engine.core.model.Times;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.Workers;
 import dev.berth.engine.framework.admission.Admission;
+import dev.berth.engine.framework.controller.Options;
 import dev.berth.engine.framework.finding.AssumptionWording;
+import dev.berth.engine.framework.simulation.Simulation;
 import dev.berth.engine.testing.Fixtures;
 import dev.berth.engine.testing.NodePools;
 import dev.berth.engine.testing.Sketch;
@@ -172,6 +174,23 @@ class ScaleUpsTest {
                 .with(pool("main", "limits: {cpu: 0}"));
         assertThat(Sketch.briefly(plan(partly, scale(2)).report().findings()))
                 .containsExactly("unknown insufficient-resources web");
+    }
+
+    @Test
+    void aPoolThatAnOlderSnapshotHidesIsNotPlayed() {
+        Scene hidden = full(1, "").edit(pool("main", "").kind(), "main", "spec: null");
+        assertThat(Sketch.briefly(plan(hidden, scale(2)).report().findings()))
+                .containsExactly("unknown insufficient-resources web");
+    }
+
+    @Test
+    void aServedClusterAddsNodesForPodsOfAnyAgeAndCountsThem() {
+        Simulation served = Simulation.of(full(3, "").later(Duration.ofDays(1)).cluster(), Options.SERVE);
+        served.settle();
+        assertThat(served.cluster().podsWithoutNode()).isEmpty();
+        assertThat(served.cluster().list(pool("main", "").kind()))
+                .singleElement()
+                .matches(pool -> pool.statusJson().integer("nodes", 0) == 3);
     }
 
     @ParameterizedTest

@@ -46,6 +46,9 @@ enum Cloud {
             "node.kubernetes.io/windows-build");
     private static final Set<String> ACCELERATORS = Set.of(
             "nvidia.com/gpu", "amd.com/gpu", "aws.amazon.com/neuron", "aws.amazon.com/neuroncore", "habana.ai/gaudi");
+    /** It names a node pool that is not Karpenter's. */
+    private static final String AKS_NODE_POOL = "kubernetes.azure.com/agentpool";
+
     private static final Pattern AWS_NAME = Pattern.compile("([a-z]+)([0-9]+)[^.]*");
 
     final String autoscaler;
@@ -86,7 +89,8 @@ enum Cloud {
 
     /** Whether a pod may select the label although the pool does not name it. */
     boolean knows(String label) {
-        return COMMON_LABELS.contains(label) || prefixes.stream().anyMatch(label::startsWith);
+        return COMMON_LABELS.contains(label)
+                || (prefixes.stream().anyMatch(label::startsWith) && !label.equals(AKS_NODE_POOL));
     }
 
     /** Karpenter starts no node for a resource that it does not know, even if a device plugin would add it. */

@@ -69,7 +69,7 @@ final class Fleet {
                 .mapToObj(cluster.nodes()::node)
                 .toList();
         this.claims = cluster.list(NodeClaim.KIND).stream()
-                .filter(claim -> claim.pool().equals(pool.name()))
+                .filter(claim -> claim.pool().equals(pool.name()) && !claim.isOutline())
                 .toList();
     }
 

@@ -43,7 +43,8 @@ public final class Karpenter extends NamedController implements PoolSource {
 
     @Override
     public List<Pool> pools(Cluster cluster) {
-        List<NodePool> pools = cluster.list(NodePool.KIND);
+        List<NodePool> pools =
+                cluster.list(NodePool.KIND).stream().filter(NodePool::isLegible).toList();
         if (pools.isEmpty()) {
             return List.of();
         }
@@ -63,6 +64,7 @@ public final class Karpenter extends NamedController implements PoolSource {
     public List<String> accountsFor(Cluster cluster) {
         Topology pools = cluster.nodes().topology(NodePool.LABEL);
         boolean areAllRead = cluster.count(NodePool.KIND) > 0
+                && cluster.list(NodePool.KIND).stream().allMatch(NodePool::isLegible)
                 && IntStream.range(0, pools.size())
                         .allMatch(pool -> cluster.get(NodePool.KIND, pools.value(pool)) != null);
         return areAllRead
@@ -88,11 +90,7 @@ public final class Karpenter extends NamedController implements PoolSource {
     @Override
     public void reconcile(Key key, Api api) {
         if (api.cluster().get(key) instanceof NodePool pool) {
-            api.editStatus(
-                    key,
-                    status -> status.with(
-                            "resources",
-                            new Fleet(api.cluster(), pool).capacity().toJson()));
+            api.editStatus(key, status -> NodePool.using(status, new Fleet(api.cluster(), pool).capacity()));
         }
     }
 }

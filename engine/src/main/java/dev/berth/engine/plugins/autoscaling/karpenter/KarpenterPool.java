@@ -369,6 +369,6 @@ final class KarpenterPool implements Pool {
         Resources total = nodes.stream()
                 .map(node -> node.capacity().with(NODES, Quantity.of(1)))
                 .reduce(used(), Resources::plus);
-        api.editStatus(key(), status -> status.with("resources", total.toJson()));
+        api.editStatus(key(), status -> NodePool.using(status, total));
     }
 }

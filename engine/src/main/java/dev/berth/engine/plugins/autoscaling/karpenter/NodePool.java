@@ -6,6 +6,7 @@ import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.Labels;
 import dev.berth.engine.core.model.Resources;
+import dev.berth.engine.plugins.autoscaling.Pool;
 import org.jspecify.annotations.Nullable;
 
 final class NodePool extends KubeObject {
@@ -26,6 +27,12 @@ final class NodePool extends KubeObject {
     /** What its NodeClaims are made from. */
     ClaimSpec template() {
         return new ClaimSpec(specJson().at("template", "spec"));
+    }
+
+    /** A snapshot of an earlier berth has no more of it than its metadata, or hides its text. */
+    boolean isLegible() {
+        return specJson().has("template")
+                && template().json().object("nodeClassRef").string("name").matches("[-.a-z0-9]+");
     }
 
     Labels nodeLabels() {
@@ -71,5 +78,10 @@ final class NodePool extends KubeObject {
                         && condition.json().number("observedGeneration", generation()) >= generation()
                 ? condition
                 : null;
+    }
+
+    static JsonObject using(JsonObject status, Resources capacity) {
+        return status.with("resources", capacity.toJson())
+                .with("nodes", capacity.get(Pool.NODES).value());
     }
 }

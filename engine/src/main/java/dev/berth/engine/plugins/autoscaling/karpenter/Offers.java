@@ -41,7 +41,7 @@ final class Offers {
     private final Set<String> variedKeys;
     private final Sizes sizes;
     private final List<Taint> taints;
-    private final Map<String, String> zoneIds;
+    private final Map<String, String> zoneIds = new HashMap<>();
     private final Set<String> knownZones = new TreeSet<>();
     private final Set<String> zones = new TreeSet<>();
     private final Set<Offer> offers = new LinkedHashSet<>();
@@ -60,7 +60,15 @@ final class Offers {
         this.taints = pool.template().taints();
         this.variedKeys = new TreeSet<>(pool.template().minValues().keySet());
         wishes.topologyKeys().forEach(key -> variedKeys.add(Requirements.normalized(key)));
-        this.zoneIds = nodeClass == null ? Map.of() : nodeClass.zones();
+        if (nodeClass != null) {
+            zoneIds.putAll(nodeClass.zones());
+        }
+        Topology ids = cluster.nodes().topology(Cloud.ZONE_ID);
+        for (int id = 0; id < ids.size(); id++) {
+            zoneIds.put(
+                    cluster.nodes().node(ids.nodesIn(id).nextSetBit(0)).labels().getOrEmpty(Labels.ZONE),
+                    ids.value(id));
+        }
         ValueSet inZones = allowed.get(Labels.ZONE);
         Topology present = cluster.nodes().topology(Labels.ZONE);
         Stream.concat(
@@ -198,7 +206,10 @@ final class Offers {
             all = all.stream()
                     .flatMap(labels -> tried.stream().map(value -> labels.with(key, value)))
                     .toList();
-            if (key.startsWith(cloud.typePrefix) || key.equals(MachineType.LABEL) || key.equals(Cloud.ARCH)) {
+            if (key.startsWith(cloud.typePrefix)
+                    || key.equals(MachineType.LABEL)
+                    || key.equals(Cloud.ARCH)
+                    || !allowed.has(key)) {
                 guessed.add(key);
             }
         }
