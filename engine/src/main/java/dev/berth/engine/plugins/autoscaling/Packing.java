@@ -5,6 +5,7 @@ import dev.berth.engine.core.model.CsiNode;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.Labels;
+import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Resources;
 import dev.berth.engine.core.model.SpreadConstraint;
@@ -20,6 +21,7 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -27,6 +29,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +42,14 @@ final class Packing {
                     (Pod pod) -> pod.requests().get(Resources.CPU))
             .thenComparing(pod -> pod.requests().get(Resources.MEMORY))
             .reversed();
+
+    private static final Function<List<Node>, BitSet> NOT_PLANNED = nodes -> {
+        BitSet others = new BitSet();
+        for (int node = 0; node < nodes.size(); node++) {
+            others.set(node, !PlannedNode.isStandIn(nodes.get(node)));
+        }
+        return others;
+    };
 
     /** One version of the pods of one shape: as they are, or with preferences that are made requirements. */
     private final class Version {
@@ -83,6 +94,8 @@ final class Packing {
     private final Map<PodShape, List<Version>> versions = new HashMap<>();
     private final Map<String, Pool.Coming> coming = new LinkedHashMap<>();
     private final Map<String, PlannedNode> planned = new LinkedHashMap<>();
+    private final Set<PlannedNode> emptiestFirst = new TreeSet<>(
+            Comparator.comparingInt((PlannedNode node) -> node.pods().size()).thenComparingInt(node -> node.number));
     private final Map<Key, String> places = new LinkedHashMap<>();
     private final Map<String, Integer> nodesByZone = new HashMap<>();
     private final Map<String, Integer> numbers = new HashMap<>();
@@ -193,8 +206,8 @@ final class Packing {
     private boolean place(Pod pod, Version version) {
         Verdict verdict = Scheduler.explain(fork, version.of(pod));
         NodeTable nodes = fork.nodes();
-        List<String> fitting = nodes.names(verdict.fittingAmong(nodes.all()));
-        if (!planned.keySet().containsAll(fitting)) {
+        BitSet fitting = verdict.fittingAmong(nodes.all());
+        if (fitting.intersects(nodes.derive(NOT_PLANNED))) {
             put(
                     pod,
                     verdict.fitting().stream()
@@ -204,18 +217,20 @@ final class Packing {
                             .orElseThrow());
             return true;
         }
-        Set<String> open = Set.copyOf(fitting);
-        List<PlannedNode> candidates = planned.values().stream()
-                .filter(node ->
-                        !version.closed.contains(node) && (open.contains(node.name) || !version.taking.get(node.shown)))
-                .sorted(Comparator.comparingInt(node -> node.pods().size()))
-                .toList();
-        for (PlannedNode node : candidates) {
+        for (Iterator<PlannedNode> rest = emptiestFirst.iterator(); rest.hasNext(); ) {
+            PlannedNode node = rest.next();
+            boolean isOpen = !version.closed.contains(node) && fitting.get(nodes.indexOf(node.name));
+            // A node that the pod refuses for its labels may yet become another machine.
+            if (!isOpen && (version.taking.get(node.shown) || version.closed.contains(node))) {
+                continue;
+            }
             BitSet left = node.with(pod, version.taking);
             if (left.isEmpty()) {
                 version.closed.add(node);
-            } else if (open.contains(node.name) || shows(node, left.nextSetBit(0), pod, version)) {
+            } else if (isOpen || shows(node, left.nextSetBit(0), pod, version)) {
+                rest.remove();
                 node.add(pod, left);
+                emptiestFirst.add(node);
                 put(pod, node.name);
                 return true;
             }
@@ -225,12 +240,13 @@ final class Packing {
 
     private boolean start(Pod pod, Version version) {
         for (BitSet offers : domains(affordable(version.taking))) {
-            PlannedNode node =
-                    new PlannedNode(nameFor(catalogue.pool(offers.nextSetBit(0))), catalogue, allowances, offers);
+            PlannedNode node = new PlannedNode(
+                    planned.size(), nameFor(catalogue.pool(offers.nextSetBit(0))), catalogue, allowances, offers);
             BitSet left = node.with(pod, offers);
             if (!left.isEmpty() && shows(node, left.nextSetBit(0), pod, version)) {
                 planned.put(node.name, node);
                 node.add(pod, left);
+                emptiestFirst.add(node);
                 nodesByZone.merge(node.offer().zone(), 1, Integer::sum);
                 put(pod, node.name);
                 return true;

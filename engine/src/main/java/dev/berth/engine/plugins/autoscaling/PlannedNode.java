@@ -17,8 +17,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A node that is being planned. It keeps every offer that suits all its pods so far, and costs as the best of them. */
 final class PlannedNode {
+    private static final String STAND_IN = "standIn";
     private static final Quantity PLENTY = Quantity.of(1L << 50);
 
+    final int number;
     final String name;
     final Pool pool;
     private final Catalogue catalogue;
@@ -32,7 +34,8 @@ final class PlannedNode {
     boolean skewsSpread;
 
     /** The {@code offers} are of one pool. It is charged with its first pod. */
-    PlannedNode(String name, Catalogue catalogue, Allowances allowances, BitSet offers) {
+    PlannedNode(int number, String name, Catalogue catalogue, Allowances allowances, BitSet offers) {
+        this.number = number;
         this.name = name;
         this.catalogue = catalogue;
         this.allowances = allowances;
@@ -133,7 +136,12 @@ final class PlannedNode {
         for (String resource : node.allocatable().names()) {
             plenty = plenty.with(resource, PLENTY.toString());
         }
-        return Kinds.NODE.view(node.json().withIn("status", "allocatable", plenty));
+        return Kinds.NODE.view(
+                node.json().withIn("status", "allocatable", plenty).with(STAND_IN, true));
+    }
+
+    static boolean isStandIn(Node node) {
+        return node.json().has(STAND_IN);
     }
 
     private Resources requestsWith(Pod pod) {
