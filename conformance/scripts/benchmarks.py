@@ -199,40 +199,47 @@ class Bench:
         yield Comparison(work, "`why`", brief, seconds(theirs), 0.2)
         yield Comparison(work + ", with every fix", "`why`", full, seconds(theirs))
 
-    def live(self, work, ours, peer, theirs, target, rounds):
-        """`ours` and `theirs` are each a command and a text that it must print."""
+    @contextmanager
+    def live(self):
+        """Gives a function that compares berth with kubectl, each by its arguments and a text that it must print."""
         nodes = 150 if self.small else 1000
-        with loading.loaded(SHAPES["managed-fields"](nodes)) as plane:
-            # These runs fill kubectl's cache of discovery, and let the server settle.
-            kubectl = (binary("kubectl"), f"--cache-dir={plane.folder}/cache")
-            loading.served(plane, (*kubectl, "get", "nodes"), "node-0")
-            loading.served(plane, (self.berth, *ours[0]), ours[1])
+
+        def compare(work, ours, peer, theirs, target, rounds):
+            work = f"{work}, live, {nodes} nodes"
             sides = in_turns(
                 rounds,
                 partial(loading.served, plane, (self.berth, *ours[0]), ours[1]),
                 partial(loading.served, plane, (*kubectl, *theirs[0]), theirs[1]),
             )
-        work = f"{work}, live, {nodes} nodes"
-        yield Comparison(work, peer, *([each.seconds for each in side] for side in sides), target)
-        for what, field, unit in (
-            ("requests", "requests", ""),
-            ("bytes sent", "megabytes", "MB"),
-            ("the server's CPU time", "server_seconds", "s"),
-            ("the client's CPU time", "client_seconds", "s"),
-        ):
-            samples = ([getattr(each, field) for each in side] for side in sides)
-            yield Comparison(f"{work}: {what}", peer, *samples, unit=unit)
+            yield Comparison(work, peer, *map(seconds, sides), target)
+            for what, field, unit in (
+                ("requests", "requests", ""),
+                ("bytes sent", "megabytes", "MB"),
+                ("the server's CPU time", "server_seconds", "s"),
+                ("the client's CPU time", "client_seconds", "s"),
+            ):
+                samples = ([getattr(each, field) for each in side] for side in sides)
+                yield Comparison(f"{work}: {what}", peer, *samples, unit=unit)
+
+        with loading.loaded(SHAPES["managed-fields"](nodes)) as plane:
+            # These runs fill kubectl's cache of discovery, and let the server settle.
+            kubectl = (binary("kubectl"), f"--cache-dir={plane.folder}/cache")
+            loading.served(plane, (*kubectl, "get", "nodes"), "node-0")
+            loading.served(plane, (self.berth, "why", "-A"), "stuck-0")
+            yield compare
 
     def live_all(self):
         ours, theirs = (("why", "-A"), "stuck-0"), (("get", "pods", "-A", "-o", "json"), "stuck-0")
-        return self.live("`why -A`", ours, "`kubectl get pods -A -o json`", theirs, 0.1, self.rounds)
+        with self.live() as compare:
+            yield from compare("`why -A`", ours, "`kubectl get pods -A -o json`", theirs, 0.1, self.rounds)
 
     def live_one(self):
         # Of the Deployments that are stuck, every third has a selector that no node meets.
-        stuck, healthy = ("deploy/stuck-2", "-n", "team-2"), ("deploy/app-2", "-n", "team-2")
-        for work, named, answer in (("stuck", stuck, "(proven"), ("healthy", healthy, "Nothing is stuck")):
-            ours, theirs = (("why", *named), answer), (("describe", *named), "Pod Template")
-            yield from self.live(f"`why deploy/NAME`, {work}", ours, "`kubectl describe`", theirs, 15, 3 * self.rounds)
+        with self.live() as compare:
+            for state, name, answer in (("stuck", "stuck-2", "(proven"), ("healthy", "app-2", "Nothing is stuck")):
+                named = (f"deploy/{name}", "-n", "team-2")
+                ours, theirs = (("why", *named), answer), (("describe", *named), "Pod Template")
+                yield from compare(f"`why deploy/NAME`, {state}", ours, "`kubectl describe`", theirs, 15, self.rounds)
 
     def plan_scale_out(self, workload, nodes, pods, env=None):
         folder = self.inputs / f"{workload}-{nodes}-{pods}"

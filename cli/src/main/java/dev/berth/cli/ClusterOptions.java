@@ -140,6 +140,11 @@ final class ClusterOptions {
 
     /** The same for a command that keeps running. A live cluster only. */
     WatchedCluster watch(Console console, @Nullable String namespace) {
+        return readToWatch(console, namespace).follow();
+    }
+
+    /** The same with no watch open yet. */
+    WatchedCluster readToWatch(Console console, @Nullable String namespace) {
         if (!isLive()) {
             throw new BadInputException("only a live cluster can be watched: leave out --from and --empty");
         }

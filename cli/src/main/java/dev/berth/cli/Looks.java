@@ -46,6 +46,7 @@ final class Looks {
     }
 
     void awaitChange() throws InterruptedException {
+        watched.follow();
         // The first look is slow because it loads the classes.
         long earned = isFirst ? 0 : Math.min(LONGEST_REST.toNanos(), REST * (System.nanoTime() - began));
         isFirst = false;

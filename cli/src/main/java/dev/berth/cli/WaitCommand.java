@@ -66,7 +66,7 @@ final class WaitCommand implements Subcommand {
         if (!paths.isEmpty() && selection.namesObjects()) {
             throw new BadInputException("give names or -f, not both");
         }
-        try (WatchedCluster watched = source.watch(console, selection.namespace())) {
+        try (WatchedCluster watched = source.readToWatch(console, selection.namespace())) {
             LoadedCluster first = watched.now();
             WaitTargets targets = paths.isEmpty()
                     ? WaitTargets.selected(selection.in(first), first.cluster())

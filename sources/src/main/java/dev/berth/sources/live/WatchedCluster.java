@@ -26,6 +26,8 @@ public final class WatchedCluster implements AutoCloseable {
     private final Semaphore changes = new Semaphore(0);
     private final ExecutorService threads = Executors.newCachedThreadPool(ApiClient::daemon);
 
+    private boolean isFollowed;
+
     private WatchedCluster(ApiClient client, Supplier<LiveCluster> readers, UnaryOperator<Cluster> finish)
             throws InterruptedException {
         this.client = client;
@@ -42,7 +44,7 @@ public final class WatchedCluster implements AutoCloseable {
     }
 
     /**
-     * Returns once the cluster has been read.
+     * Returns once the cluster has been read. Call {@link #follow} next, or after one look at it.
      *
      * @param namespace what to read if the whole cluster is forbidden; null for the context's
      * @param finish is applied to each cluster that this gives
@@ -56,17 +58,22 @@ public final class WatchedCluster implements AutoCloseable {
             Consumer<String> progress) {
         ApiClient client = connection.open();
         try {
-            WatchedCluster watched = LiveCluster.uninterrupted(() -> new WatchedCluster(
+            return LiveCluster.uninterrupted(() -> new WatchedCluster(
                     client, () -> new LiveCluster(controlPlane, client, namespace, progress), finish));
-            watched.follow(new LiveFeed(client, controlPlane));
-            return watched;
+
         } catch (RuntimeException failure) {
             client.close();
             throw failure;
         }
     }
 
-    private void follow(LiveFeed server) {
+    /** Opens the watches, unless it has. Each costs a connection, which an answer at first sight can spare. */
+    public synchronized WatchedCluster follow() {
+        if (isFollowed) {
+            return this;
+        }
+        isFollowed = true;
+        LiveFeed server = new LiveFeed(client, mirror.now().controlPlane());
         for (Feed feed : mirror.feeds()) {
             Follower follower = new Follower(feed, server, mirror, (message, cause) -> {}).after(first.versionOf(feed));
             threads.execute(() -> {
@@ -77,6 +84,7 @@ public final class WatchedCluster implements AutoCloseable {
                 }
             });
         }
+        return this;
     }
 
     /** Whether no watch is broken. */

@@ -97,7 +97,8 @@ class WatchedClusterTest {
     }
 
     private WatchedCluster open() {
-        return WatchedCluster.open(Standard.CONTROL_PLANE, connection, null, cluster -> cluster, text -> {});
+        return WatchedCluster.open(Standard.CONTROL_PLANE, connection, null, cluster -> cluster, text -> {})
+                .follow();
     }
 
     private static void until(WatchedCluster watched, BooleanSupplier done) throws InterruptedException {
