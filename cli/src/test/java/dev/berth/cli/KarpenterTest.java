@@ -108,6 +108,15 @@ class KarpenterTest {
         return finding.string("code").equals("incomplete-input");
     }
 
+    @Test
+    void capacityStopsSomewhereIfThePoolHasNoLimit() {
+        JsonObject capacity = json("capacity deployment/cart -n shop", incident("node-on-its-way"))
+                .objects("capacity")
+                .get(0);
+        assertThat(capacity.string("limit")).isEqualTo("none");
+        assertThat(capacity.integer("onNewNodes", 0)).isBetween(500, 1100);
+    }
+
     private List<String> newZones(Path cluster, String step, String nodes) throws IOException {
         JsonObject report = json("plan --instance-types " + types() + " " + step + " " + nodes, cluster);
         assertThat(report.objects("findings")).allMatch(KarpenterTest::isAboutInput);

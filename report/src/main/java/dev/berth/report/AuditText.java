@@ -105,6 +105,6 @@ public final class AuditText {
     private static String needs(List<NewNodes> added) {
         return added.isEmpty()
                 ? ""
-                : ", with up to " + NewNodesText.total(added) + ": " + Words.some(added, NewNodesText::brief);
+                : "; it takes up to " + NewNodesText.total(added) + ": " + Words.some(added, NewNodesText::brief);
     }
 }

@@ -36,6 +36,9 @@ public final class CapacitySearch {
     /** Without a number from the user, the search stops this far above what runs. */
     private static final int MOST_EXTRA = 10_000;
 
+    /** It also stops once an autoscaler has added this many nodes, since one without limits would never end it. */
+    private static final int MOST_NEW_NODES = 500;
+
     private static final int FIRST_STRIDE = 4;
     private static final String TRIAL_LABEL = "berth/capacity";
 
@@ -167,7 +170,9 @@ public final class CapacitySearch {
             return new Capacity(
                     object, running, 0, Capacity.Limit.UNKNOWN, gap, asked, null, 0, List.of(), assumptions);
         }
-        Reached reached = climb(start, asked != null ? asked : running + MOST_EXTRA);
+        Reached reached = asked != null
+                ? climb(start, asked, Integer.MAX_VALUE)
+                : climb(start, running + MOST_EXTRA, MOST_NEW_NODES);
         Finding why = why(reached);
         Capacity.MoreNodes growth = null;
         if (asked != null && question.like() != null) {
@@ -207,12 +212,13 @@ public final class CapacitySearch {
     }
 
     /** Pending pods hold quota, so what a long stride leaves stuck may blame the wrong limit: the last is one pod. */
-    private Reached climb(Simulation start, int goal) {
+    private Reached climb(Simulation start, int goal, int mostNewNodes) {
         Simulation good = start;
         int replicas = Math.min(goal, running(start.cluster()));
         int stride = FIRST_STRIDE;
         boolean isProven = false;
-        while (replicas < goal || !isProven) {
+        while ((replicas < goal || !isProven)
+                && good.cluster().nodes().size() - start.cluster().nodes().size() < mostNewNodes) {
             int wanted = (int) Math.min(goal, (long) replicas + stride);
             // An autoscaler picks other nodes for pods that come together, as they would in a plan.
             Simulation trial = scaled(
@@ -295,6 +301,6 @@ public final class CapacitySearch {
         Simulation fork = scaled(now.simulation(), now.replicas());
         NodeCopies.add(fork, like, count);
         fork.settle();
-        return climb(fork, goal);
+        return climb(fork, goal, Integer.MAX_VALUE);
     }
 }

@@ -13,12 +13,14 @@ import dev.berth.engine.analysis.guard.WriteVerdict;
 import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Labels;
 import dev.berth.engine.core.model.Times;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.Workers;
 import dev.berth.engine.framework.admission.Admission;
 import dev.berth.engine.framework.controller.Options;
 import dev.berth.engine.framework.finding.AssumptionWording;
+import dev.berth.engine.framework.remedy.Remedies;
 import dev.berth.engine.framework.simulation.Simulation;
 import dev.berth.engine.testing.Fixtures;
 import dev.berth.engine.testing.NodePools;
@@ -191,6 +193,23 @@ class ScaleUpsTest {
         assertThat(served.cluster().list(pool("main", "").kind()))
                 .singleElement()
                 .matches(pool -> pool.statusJson().integer("nodes", 0) == 3);
+    }
+
+    @Test
+    void aFixMayWidenThePoolAndNeedsReview() {
+        Cluster cluster = NodePools.cluster(
+                        NodePools.TYPES,
+                        pool("main", "requirements: [" + NodePools.requirement(Labels.ZONE, "In", "a") + "]"),
+                        web(1, "nodeSelector: {topology.kubernetes.io/zone: c}"))
+                .cluster();
+        assertThat(Remedies.addWithAlternativesTo(Diagnosis.of(cluster), cluster)
+                        .findings()
+                        .get(0)
+                        .fixes())
+                .filteredOn(
+                        fix -> fix.summary().equals("Let NodePool main start nodes with topology.kubernetes.io/zone=c"))
+                .singleElement()
+                .matches(fix -> fix.proven() && !fix.safe());
     }
 
     @ParameterizedTest
