@@ -71,11 +71,11 @@ public final class CapacityText {
                             : "at least " + capacity.more() + " more replicas fit, which is as many as were tried")
                     + "; " + now + ".";
         }
+        String more = (capacity.more() == 0 ? "no" : capacity.more()) + " more "
+                + (capacity.more() == 1 ? "replica fits" : "replicas fit");
         String fit = capacity.asked() != null
                 ? capacity.most() + " of the " + capacity.asked() + " replicas would run (" + now + ")"
-                : (capacity.more() == 0 ? "no" : capacity.more()) + " more "
-                        + (capacity.more() == 1 ? "replica fits" : "replicas fit") + " (" + now + ", " + capacity.most()
-                        + " at most)";
+                : more + " (" + now + ", " + capacity.most() + " at most)";
         return subject + fit + ". The limit is " + limit(capacity.limit()) + ".";
     }
 

@@ -83,7 +83,7 @@ public final class ReportText {
 
     /** What to say in place of an all-clear that rests on assumptions. */
     static String notCleared(String what, Report report) {
-        int count = AssumptionWording.lines(report.assumptions()).size();
+        int count = AssumptionWording.lines(report.assumptions().doubts()).size();
         return "berth cannot clear " + what + ": the answer rests on " + Words.count(count, "assumption") + ".";
     }
 

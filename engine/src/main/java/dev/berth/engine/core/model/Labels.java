@@ -4,6 +4,7 @@ import dev.berth.engine.core.json.Json;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.json.JsonString;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,14 @@ public record Labels(JsonObject json) {
     public static final String HOSTNAME = "kubernetes.io/hostname";
     public static final String ZONE = "topology.kubernetes.io/zone";
     public static final String REGION = "topology.kubernetes.io/region";
+
+    /** Older names of a node's labels, each with the present one. */
+    public static final Map<String, String> RENAMED = Map.of(
+            "failure-domain.beta.kubernetes.io/zone", ZONE,
+            "failure-domain.beta.kubernetes.io/region", REGION,
+            "beta.kubernetes.io/os", "kubernetes.io/os",
+            "beta.kubernetes.io/arch", "kubernetes.io/arch",
+            "beta.kubernetes.io/instance-type", "node.kubernetes.io/instance-type");
 
     public @Nullable String get(String key) {
         Json value = json.get(key);

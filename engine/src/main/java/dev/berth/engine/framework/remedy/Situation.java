@@ -9,7 +9,6 @@ import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.diagnosis.NearMiss;
 import dev.berth.engine.framework.workload.Owners;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
@@ -24,12 +23,6 @@ import org.jspecify.annotations.Nullable;
  * @param untried takes a clause for whatever a limit on the search left out
  */
 public record Situation(Baseline baseline, Cluster cluster, Key subject, Set<String> untried) {
-    private static final Map<String, String> RENAMED_LABELS = Map.of(
-            "failure-domain.beta.kubernetes.io/zone", Labels.ZONE,
-            "failure-domain.beta.kubernetes.io/region", Labels.REGION,
-            "beta.kubernetes.io/os", "kubernetes.io/os",
-            "beta.kubernetes.io/arch", "kubernetes.io/arch",
-            "beta.kubernetes.io/instance-type", "node.kubernetes.io/instance-type");
 
     private static final Function<List<Node>, Set<String>> LABEL_KEYS = nodes ->
             nodes.stream().flatMap(node -> node.labels().keys().stream()).collect(Collectors.toSet());
@@ -66,7 +59,7 @@ public record Situation(Baseline baseline, Cluster cluster, Key subject, Set<Str
 
     /** Whether one label's key can stand for no other: it differs only by letter case, or is Kubernetes' earlier name for it. */
     public boolean isSameLabel(String given, String meant) {
-        return meant.equals(RENAMED_LABELS.get(given))
+        return meant.equals(Labels.RENAMED.get(given))
                 || differsOnlyByCase(given, meant, cluster.nodes().derive(Node::labels, LABEL_KEYS).stream());
     }
 

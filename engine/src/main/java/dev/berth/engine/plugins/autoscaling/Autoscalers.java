@@ -49,7 +49,7 @@ public final class Autoscalers {
         this.known = cluster.coverage().ecosystem().section("autoscalers");
         // Each diagnosis within a search for fixes asks anew, so nothing here walks the cluster again.
 
-        Set<String> nodeKeys = cluster.nodes().derive(NODE_KEYS);
+        Set<String> nodeKeys = cluster.nodes().derive(node -> List.of(node.labels(), node.annotations()), NODE_KEYS);
         Set<String> reporters = cluster.derive(Kinds.EVENT, REPORTERS);
         this.seen = known.keys().stream()
                 .filter(name -> shows(known.object(name), nodeKeys, reporters))

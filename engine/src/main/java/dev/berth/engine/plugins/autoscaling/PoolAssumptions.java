@@ -43,6 +43,13 @@ public final class PoolAssumptions implements Assumer {
                     .toList();
             if (!own.isEmpty()) {
                 assume(pool, own, premises);
+                if (pool.honoursPreferences()
+                        && !pod.spec().affinity().pods().preferredNear().isEmpty()) {
+                    premises.assume(new Assumption(
+                            pool.key(),
+                            Assumption.Why.NOT_EVALUATED,
+                            "starts the same nodes whatever a pod's preferred pod affinity says"));
+                }
                 Key top = Owners.topOf(cluster, pod);
                 premises
                         .learn(

@@ -3,21 +3,12 @@ package dev.berth.engine.plugins.autoscaling;
 import dev.berth.engine.core.model.Labels;
 import dev.berth.engine.core.model.Requirement;
 import java.util.List;
-import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** For each of some labels, the values that it may have. Requirements intersect. */
 public record Requirements(SortedMap<String, ValueSet> byKey) {
     public static final Requirements NONE = new Requirements(new TreeMap<>());
-
-    /** Older names, which stand for the same label. */
-    public static final Map<String, String> RENAMED = Map.of(
-            "failure-domain.beta.kubernetes.io/zone", Labels.ZONE,
-            "failure-domain.beta.kubernetes.io/region", Labels.REGION,
-            "beta.kubernetes.io/os", "kubernetes.io/os",
-            "beta.kubernetes.io/arch", "kubernetes.io/arch",
-            "beta.kubernetes.io/instance-type", "node.kubernetes.io/instance-type");
 
     public static Requirements of(Labels labels) {
         Requirements all = NONE;
@@ -37,7 +28,9 @@ public record Requirements(SortedMap<String, ValueSet> byKey) {
 
     /** The label's present name. A storage driver's own label for the zone counts as the zone. */
     public static String normalized(String key) {
-        return key.startsWith("topology.") && key.endsWith("/zone") ? Labels.ZONE : RENAMED.getOrDefault(key, key);
+        return key.startsWith("topology.") && key.endsWith("/zone")
+                ? Labels.ZONE
+                : Labels.RENAMED.getOrDefault(key, key);
     }
 
     public ValueSet get(String key) {

@@ -257,4 +257,13 @@ class ScaleUpsTest {
                 .map(Concern::message)
                 .toList();
     }
+
+    @Test
+    void aPreferredPodAffinityIsAssumedToChangeNoNode() {
+        String near =
+                "affinity: {podAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1, podAffinityTerm: {topologyKey: zone, labelSelector: {}}}]}}";
+        Scene scene = Scene.of(Sketch.node("n1", 1, "a"), web(1, near)).with(NodePools.nodeClass(""), pool("main", ""));
+        assertThat(AssumptionWording.lines(plan(scene, scale(2)).report().assumptions()))
+                .anyMatch(line -> line.contains("preferred pod affinity"));
+    }
 }

@@ -5,10 +5,12 @@ import static dev.berth.engine.testing.NodePools.requirement;
 import static dev.berth.engine.testing.NodePools.web;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.Labels;
 import dev.berth.engine.core.model.MachineType;
+import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.diagnosis.Diagnosis;
 import dev.berth.engine.framework.finding.Finding;
@@ -188,6 +190,20 @@ class KarpenterSchedulingTest {
                         web(1, yaml(second)),
                         pool("main", ""))
                 .cluster());
+    }
+
+    @Test
+    void minValuesGiveWayWhereANodeShowsThatTheyHave() {
+        Node marked = Kinds.NODE.view(Sketch.node("fixed", 1, "a")
+                .json()
+                .withIn("metadata", "annotations", JsonObject.of("karpenter.sh/nodeclaim-min-values-relaxed", "true")));
+        expect(
+                NodePools.cluster(
+                        NodePools.TYPES,
+                        marked,
+                        pool("main", yaml("requirements: [{key: INSTANCE, operator: Exists, minValues: 2}]")),
+                        web(1, yaml("requests: {cpu: 6}"))),
+                "m5.2xlarge b spot");
     }
 
     @Test

@@ -36,6 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,10 @@ import org.jspecify.annotations.Nullable;
 /** A NodePool with its node class and its machines. */
 final class KarpenterPool implements Pool {
     private static final Place REQUIREMENTS = Place.ROOT.field("spec", "template", "spec", "requirements");
+
+    /** Karpenter's flags cannot be read, but its policy BestEffort marks the nodes for which it gave way. */
+    private static final Function<List<Node>, Boolean> RELAXES_MIN_VALUES = nodes -> nodes.stream()
+            .anyMatch(node -> "true".equals(node.annotations().get("karpenter.sh/nodeclaim-min-values-relaxed")));
 
     private final Cluster cluster;
     private final NodePool pool;
@@ -64,7 +69,9 @@ final class KarpenterPool implements Pool {
                 : cluster.get(cloud.classKind(), pool.template().className());
         this.constraints = new Constraints(cluster, pool, nodeClass);
         this.fleet = new Fleet(cluster, pool);
-        this.minValues = pool.template().minValues();
+        this.minValues = cluster.nodes().derive(Node::annotations, RELAXES_MIN_VALUES)
+                ? Map.of()
+                : pool.template().minValues();
         findHalts();
     }
 

@@ -234,7 +234,8 @@ final class Offers {
                         boolean isKnown = zone.isEmpty()
                                 || knownZones.contains(zone)
                                 || !offering.zone().isEmpty();
-                        String where = isKnown ? doubt : (doubt.isEmpty() ? type.name() : doubt) + " in " + zone;
+                        String machine = doubt.isEmpty() ? type.name() : doubt;
+                        String where = isKnown ? doubt : machine + " in " + zone;
                         offers.add(new Offer(
                                 new Labels(inZone(aliased.with(Offer.CAPACITY_TYPE, capacityType), zone)),
                                 taints,
@@ -276,7 +277,7 @@ final class Offers {
     /** With the older names of its labels, which a real node has too. */
     static Labels withAliases(JsonObject labels, Cloud cloud) {
         JsonObject all = labels.with(cloud.driverZone, labels.get(Labels.ZONE));
-        for (Map.Entry<String, String> renamed : Requirements.RENAMED.entrySet()) {
+        for (Map.Entry<String, String> renamed : Labels.RENAMED.entrySet()) {
             all = all.with(renamed.getKey(), labels.get(renamed.getValue()));
         }
         return new Labels(all);
