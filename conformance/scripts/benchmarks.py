@@ -353,6 +353,10 @@ class Bench:
     def plan_subject(self, name, cluster, manifests, arguments):
         scaleout.write(self.inputs / name, cluster, manifests)
         files = ("--from", self.inputs / name / "cluster.json", "-f", self.inputs / name / "workloads.json")
+        for i, argument in enumerate(arguments):
+            if isinstance(argument, list):
+                arguments[i] = self.inputs / name / f"argument-{i}.json"
+                arguments[i].write_text(json.dumps(argument))
         return partial(run, self.berth, "plan", *files, *arguments, exits=(0, 1), prints="new -> ")
 
     def subject(self, name):

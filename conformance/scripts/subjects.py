@@ -1,4 +1,7 @@
-"""A plan for each subject of the model, which grows with `size`: the cluster, the manifests, and more arguments."""
+"""A plan for each subject of the model, which grows with `size`: the cluster, the manifests, and more arguments.
+
+An argument that is a list stands for a file with that JSON.
+"""
 
 import scaleout
 from manifests import manifest
@@ -79,4 +82,12 @@ def queues(size):
     return cluster, [job(f"job-{i}", {"kueue.x-k8s.io/queue-name": "batch"}, suspend=True) for i in range(size)], []
 
 
-SUBJECTS = {each.__name__: each for each in (completions, budgets, services, references, policies, devices, queues)}
+def pools(size):
+    """About one new node for every ten pods."""
+    cluster, types, workloads = scaleout.autoscaled(2 * size)
+    return cluster, workloads, ["--instance-types", types]
+
+
+SUBJECTS = {
+    each.__name__: each for each in (completions, budgets, services, references, policies, devices, queues, pools)
+}
