@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Finds fixes for findings, and proves them on forks. Nothing is written to the cluster.
@@ -96,10 +97,8 @@ public final class Remedies {
             }
         }
         return report.withFindings(findings)
-                .assuming(Assumptions.sum(findings.stream()
-                        .flatMap(finding -> finding.fixes().stream())
-                        .map(Fix::assumptions)
-                        .toList()));
+                .assuming(Assumptions.sum(
+                        findings.stream().flatMap(Remedies::assumptionsOf).toList()));
     }
 
     /** By {@link #groupOf}, the fix that several objects have in common. */
@@ -156,5 +155,12 @@ public final class Remedies {
         return finding.isBlocked() && Candidates.mayExistFor(finding)
                 ? List.of(finding.object())
                 : List.of(finding.object(), finding.code());
+    }
+
+    /** What leaves no doubt is worth a line only for the fix that comes first. */
+    private static Stream<Assumptions> assumptionsOf(Finding finding) {
+        return Stream.concat(
+                finding.fixes().stream().limit(1).map(Fix::assumptions),
+                finding.fixes().stream().skip(1).map(fix -> fix.assumptions().doubts()));
     }
 }

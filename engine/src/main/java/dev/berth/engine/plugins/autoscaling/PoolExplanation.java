@@ -14,6 +14,7 @@ import dev.berth.engine.core.model.Requirement;
 import dev.berth.engine.core.model.Resources;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.finding.Cause;
+import dev.berth.engine.framework.finding.Code;
 import dev.berth.engine.framework.finding.Explanation;
 import dev.berth.engine.framework.finding.NodeReason;
 import dev.berth.engine.framework.finding.Words;
@@ -84,7 +85,11 @@ final class PoolExplanation {
                             + Words.some(rest, refusal -> refusal.pool().title()) + " either");
         }
         PoolExplanation nearest = told.get(0);
-        nearest.advice.stream().limit(1).forEach(noNode::adviseFirst);
+        // Where a pool's nodes would suit the pod, its selector is right, and no present node needs a label.
+        boolean isMeantForPool = refusals.get(0).distance() < PoolRefusal.UNFIT
+                && nearest.pool.isKnown()
+                && noNode.code() == Code.NODE_SELECTOR_MISMATCH;
+        nearest.advice.stream().limit(1).forEach(isMeantForPool ? noNode::adviseInstead : noNode::adviseFirst);
         nearest.warnings.forEach(noNode::warn);
         String others = refusals.size() == 1 ? "" : ", and no other pool adds a node for it";
         return noNode.why(noNode.headline() + "; " + nearest.pool.title() + " "

@@ -266,4 +266,17 @@ class ScaleUpsTest {
         assertThat(AssumptionWording.lines(plan(scene, scale(2)).report().assumptions()))
                 .anyMatch(line -> line.contains("preferred pod affinity"));
     }
+
+    @Test
+    void aPodThatNamesAFullPoolIsNotAdvisedToLabelANode() {
+        Cluster cluster = Sketch.real(Sketch.node("n1", 1, "a"), web(1, "nodeSelector: {karpenter.sh/nodepool: main}"));
+        Scene scene =
+                new Scene(cluster.at(Fixtures.NOW)).with(NodePools.nodeClass(""), pool("main", "limits: {cpu: 0}"));
+        assertThat(Diagnosis.of(scene.cluster()).findings())
+                .singleElement()
+                .satisfies(finding -> assertThat(finding.advice())
+                        .singleElement()
+                        .asString()
+                        .startsWith("Raise the limit of NodePool main"));
+    }
 }
