@@ -8,10 +8,12 @@ import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Times;
 import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.core.state.Derived;
 import dev.berth.engine.framework.admission.Room;
 import dev.berth.engine.framework.controller.Options;
 import dev.berth.engine.framework.diagnosis.Diagnosis;
 import dev.berth.engine.framework.diagnosis.Inquiry;
+import dev.berth.engine.framework.diagnosis.NodeProvider;
 import dev.berth.engine.framework.finding.Code;
 import dev.berth.engine.framework.finding.Finding;
 import dev.berth.engine.framework.finding.Obstacle;
@@ -38,7 +40,7 @@ public final class RolloutWait {
     /** Controllers answer a write within this time. */
     private static final Duration MOMENT = Duration.ofSeconds(1);
 
-    /** For the rest of an apply to arrive, or for an autoscaler to promise a node. */
+    /** For the rest of an apply to arrive, or for an autoscaler that shows no sign to promise a node. */
     private static final Duration SHORT = Duration.ofSeconds(15);
 
     private static final Set<Code> MAY_BE_APPLIED = EnumSet.of(
@@ -136,17 +138,27 @@ public final class RolloutWait {
 
     private static boolean isRipe(Cluster cluster, Finding finding, Instant seen) {
         Instant since = finding.since() != null && finding.since().isBefore(seen) ? finding.since() : seen;
-        return hasLasted(cluster, seen, MOMENT) && hasLasted(cluster, since, patience(finding));
+        return hasLasted(cluster, seen, MOMENT) && hasLasted(cluster, since, patience(cluster, finding));
     }
 
-    private static Duration patience(Finding finding) {
-        if (MAY_RECOVER.contains(finding.code())) {
+    private static Duration patience(Cluster cluster, Finding finding) {
+        if (MAY_RECOVER.contains(finding.code()) || mayGetANode(cluster, finding)) {
             return Inquiry.GRACE;
         }
         boolean mayPass = MAY_BE_APPLIED.contains(finding.code())
                 || finding.code() == Code.REFUSAL_OBSERVED
                 || finding.faces(Obstacle.Unplaceable.class);
         return mayPass ? SHORT : MOMENT;
+    }
+
+    /** An autoscaler whose pools berth cannot read may take a minute to say that it adds a node. */
+    private static boolean mayGetANode(Cluster cluster, Finding finding) {
+        Derived<Cluster> facts = new Derived<>(cluster);
+        return finding.obstacles().stream()
+                .anyMatch(obstacle -> obstacle instanceof Obstacle.Unplaceable stuck
+                        && cluster.plugins(NodeProvider.class).stream()
+                                .anyMatch(provider ->
+                                        !provider.mayAddFor(facts, stuck.pod()).isEmpty()));
     }
 
     private static boolean hasLasted(Cluster cluster, Instant since, Duration time) {

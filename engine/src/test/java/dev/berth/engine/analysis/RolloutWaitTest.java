@@ -98,6 +98,13 @@ class RolloutWaitTest {
     }
 
     @Test
+    void givesAnAutoscalerWhosePoolsAreUnreadTimeToPromiseANode() {
+        stage.apply(Sketch.deployment("cluster-autoscaler", 4, ""));
+        start(Stage.workload(Kinds.DEPLOYMENT, "", "", ""));
+        assertThat(secondsToGiveUp(DEPLOYMENT)).hasValue(120);
+    }
+
+    @Test
     void givesAnAccountAndASecretTimeToBeMade() {
         start(Stage.workload(Kinds.DEPLOYMENT, "", "", "serviceAccountName: later"));
         assertThat(secondsToGiveUp(DEPLOYMENT).orElseThrow()).isBetween(14, 15);
