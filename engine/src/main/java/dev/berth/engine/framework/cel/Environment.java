@@ -63,6 +63,7 @@ public final class Environment {
         if (compiled.size() >= MOST_REMEMBERED) {
             compiled.clear();
         }
-        return compiled.computeIfAbsent(source, compiler::compile);
+        Expression known = compiled.get(source);
+ return known != null ? known : compiled.computeIfAbsent(source, compiler::compile);
     }
 }

@@ -51,8 +51,7 @@ public final class Evaluation {
         long costOutside = cost;
         met = null;
         cost = 0;
-        CelVariableResolver resolver = name -> Optional.ofNullable(variables.apply(name))
-                .map(value -> Values.toCel(value, new Values.Place(null, name), this));
+        CelVariableResolver resolver = name -> { Object value = variables.apply(name); return value == null ? Optional.empty() : Optional.of(Values.toCel(value, new Values.Place(null, name), this)); };
         try {
             Object value = program.trace(resolver, (part, result) -> {
                 charge(part, result);

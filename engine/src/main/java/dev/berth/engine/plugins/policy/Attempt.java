@@ -40,7 +40,8 @@ final class Attempt {
     private final Reader reader;
     private final boolean isMutating;
     private final Map<String, Object> known = new HashMap<>();
-    private @Nullable JsonObject sent;
+    private final Fields withoutParams = withParams(JsonNull.NULL);
+private @Nullable JsonObject sent;
     private final @Nullable Namespace namespace;
 
     interface Reader {
@@ -129,8 +130,10 @@ final class Attempt {
     }
 
     Fields variables(Object params) {
-        return fields(List::of, name -> name.equals("params") ? params : known.computeIfAbsent(name, this::variable));
-    }
+        return params == JsonNull.NULL ? withoutParams : withParams(params); }
+
+ private Fields withParams(Object params) { Function<String, @Nullable Object> variable = this::variable;
+  return fields(List::of, name -> name.equals("params") ? params : known.computeIfAbsent(name, variable)); }
 
     private @Nullable Object variable(String name) {
         boolean isDeletion = write.operation() == Write.Operation.DELETE;

@@ -20,7 +20,24 @@ final class Rules {
     private static final Rules NONE = new Rules(List.of(), List.of());
     private static final Function<JsonObject, AtomicReference<Rules>> LAST = first -> new AtomicReference<>(NONE);
 
-    final List<Rule> all = new ArrayList<>();
+    private static final Listing<?> VALIDATING = new Listing<>(Kinds.VALIDATING_POLICY);
+ private static final Listing<?> VALIDATING_BINDINGS = new Listing<>(Kinds.VALIDATING_POLICY_BINDING);
+ private static final Listing<?> MUTATING = new Listing<>(Kinds.MUTATING_POLICY);
+ private static final Listing<?> MUTATING_BINDINGS = new Listing<>(Kinds.MUTATING_POLICY_BINDING);
+
+ /** Gives the same list until one of the kind's objects changes. Every write asks for it. */
+ private static final class Listing<K extends KubeObject> implements Function<List<K>, List<K>> {
+   private final Kind<K> kind;
+
+   Listing(Kind<K> kind) { this.kind = kind; }
+
+   List<K> in(Cluster cluster) { return cluster.derive(kind, this); }
+
+   @Override
+   public List<K> apply(List<K> objects) { return objects; }
+ }
+
+ final List<Rule> all = new ArrayList<>();
     private final List<? extends KubeObject> policies;
     private final List<? extends KubeObject> bindings;
     private final Map<List<Object>, List<Rule>> byRequest = new ConcurrentHashMap<>();
@@ -37,23 +54,18 @@ final class Rules {
     }
 
     static Rules validating(Cluster cluster) {
-        return of(cluster, Kinds.VALIDATING_POLICY, Kinds.VALIDATING_POLICY_BINDING);
+        return of(VALIDATING.in(cluster), VALIDATING_BINDINGS.in(cluster));
     }
 
     static Rules mutating(Cluster cluster) {
-        return of(cluster, Kinds.MUTATING_POLICY, Kinds.MUTATING_POLICY_BINDING);
+        return of(MUTATING.in(cluster), MUTATING_BINDINGS.in(cluster));
     }
 
     static Stream<Rule> in(Cluster cluster) {
         return Stream.concat(mutating(cluster).all.stream(), validating(cluster).all.stream());
     }
 
-    private static Rules of(Cluster cluster, Kind<?> policyKind, Kind<?> bindingKind) {
-        if (cluster.count(policyKind) == 0) {
-            return NONE;
-        }
-        List<? extends KubeObject> policies = cluster.list(policyKind);
-        List<? extends KubeObject> bindings = cluster.list(bindingKind);
+    private static Rules of(List<? extends KubeObject> policies, List<? extends KubeObject> bindings) { if (policies.isEmpty()) { return NONE; }
         return policies.get(0)
                 .json()
                 .derive(LAST)
