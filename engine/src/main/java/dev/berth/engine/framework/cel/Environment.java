@@ -64,6 +64,6 @@ public final class Environment {
             compiled.clear();
         }
         Expression known = compiled.get(source);
- return known != null ? known : compiled.computeIfAbsent(source, compiler::compile);
+        return known != null ? known : compiled.computeIfAbsent(source, compiler::compile);
     }
 }

@@ -51,7 +51,12 @@ public final class Evaluation {
         long costOutside = cost;
         met = null;
         cost = 0;
-        CelVariableResolver resolver = name -> { Object value = variables.apply(name); return value == null ? Optional.empty() : Optional.of(Values.toCel(value, new Values.Place(null, name), this)); };
+        CelVariableResolver resolver = name -> {
+            Object value = variables.apply(name);
+            return value == null
+                    ? Optional.empty()
+                    : Optional.of(Values.toCel(value, new Values.Place(null, name), this));
+        };
         try {
             Object value = program.trace(resolver, (part, result) -> {
                 charge(part, result);

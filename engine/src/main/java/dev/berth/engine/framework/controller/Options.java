@@ -20,9 +20,13 @@ public record Options(boolean served, boolean evicts, long mostNormalEvents, boo
         return new Options(served, true, mostNormalEvents, isBrief);
     }
 
-    /** For a caller that looks only at objects and findings. */
+    /** For a caller that looks only at objects and findings. A pod that was Pending at load keeps its message. */
     public Options quiet() {
         return new Options(served, evicts, 0, isBrief);
+    }
+
+    public boolean isQuiet() {
+        return mostNormalEvents == 0;
     }
 
     /**

@@ -16,6 +16,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +29,9 @@ public final class SchedulingQueue implements Controller {
     private static final Duration QUIET_WHEN_SERVED = Duration.ofMillis(100);
     private static final Key RENEWAL = Kinds.NODE.key("", "*renewal");
     private static final Memo<Optional<Instant>> RENEW_AT = new Memo<>(Optional.empty());
+
+    /** Renewing these would cost each of an audit's trials as much as all the cluster's Pending pods. */
+    private static final Memo<Set<Key>> KEEP_MESSAGES = new Memo<>(Set.of());
 
     @Override
     public String name() {
@@ -43,6 +48,9 @@ public final class SchedulingQueue implements Controller {
         List<Pod> waiting = queue.cluster().podsWithoutNode();
         waiting.sort(UnschedulablePods.OLDEST_FIRST);
         waiting.forEach(pod -> queue.enqueue(pod.key()));
+        if (queue.options().isQuiet()) {
+            queue.remember(KEEP_MESSAGES, waiting.stream().map(Pod::key).collect(Collectors.toSet()));
+        }
     }
 
     @Override
@@ -164,7 +172,11 @@ public final class SchedulingQueue implements Controller {
             api.remember(RENEW_AT, Optional.of(due));
             api.runAgainAt(due);
         } else {
-            parked.all().forEach(pod -> api.enqueue(pod.key()));
+            Set<Key> kept = api.recall(KEEP_MESSAGES);
+            Cluster cluster = Reservations.applied(api);
+            api.enqueueAll(
+                    parked.firstOfEachShape(pod -> kept.contains(pod.key()) && Scheduler.mayGetAhead(cluster, pod)));
+            api.enqueueAll(parked.all(pod -> !kept.contains(pod.key())));
         }
     }
 }

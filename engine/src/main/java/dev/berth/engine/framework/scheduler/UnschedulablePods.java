@@ -81,9 +81,10 @@ record UnschedulablePods(
                 .toList();
     }
 
-    List<Pod> all() {
+    List<Pod> all(Predicate<Pod> wanted) {
         return byShape.values().stream()
                 .flatMap(Set::stream)
+                .filter(wanted)
                 .sorted(OLDEST_FIRST)
                 .toList();
     }

@@ -34,7 +34,8 @@ record EvictionHalts(boolean anyDown, boolean everywhere, Set<List<String>> zone
         if (downNodes.isEmpty()) {
             return NONE;
         }
-        Map<List<String>, Integer> sizes = cluster.nodes().derive(Node::labels, BY_ZONE);
+        Map<List<String>, Integer> sizes = cluster.nodes()
+                .derive(node -> List.of(zoneOf(node), node.labels().has(NOT_COUNTED)), BY_ZONE);
         Map<List<String>, Integer> down = BY_ZONE.apply(downNodes);
         Set<List<String>> halted = new HashSet<>();
         sizes.forEach((zone, size) -> {

@@ -41,7 +41,7 @@ final class Attempt {
     private final boolean isMutating;
     private final Map<String, Object> known = new HashMap<>();
     private final Fields withoutParams = withParams(JsonNull.NULL);
-private @Nullable JsonObject sent;
+    private @Nullable JsonObject sent;
     private final @Nullable Namespace namespace;
 
     interface Reader {
@@ -130,10 +130,13 @@ private @Nullable JsonObject sent;
     }
 
     Fields variables(Object params) {
-        return params == JsonNull.NULL ? withoutParams : withParams(params); }
+        return params == JsonNull.NULL ? withoutParams : withParams(params);
+    }
 
- private Fields withParams(Object params) { Function<String, @Nullable Object> variable = this::variable;
-  return fields(List::of, name -> name.equals("params") ? params : known.computeIfAbsent(name, variable)); }
+    private Fields withParams(Object params) {
+        Function<String, @Nullable Object> variable = this::variable;
+        return fields(List::of, name -> name.equals("params") ? params : known.computeIfAbsent(name, variable));
+    }
 
     private @Nullable Object variable(String name) {
         boolean isDeletion = write.operation() == Write.Operation.DELETE;

@@ -112,7 +112,9 @@ record Policy(KubeObject object) {
     }
 
     private List<Clause> clauses(String list, String field) {
-        return !object.specJson().has(list) ? List.of() : object.specJson().derive(PARSED).computeIfAbsent(List.of(list, field), unused -> parsed(list, field));
+        return !object.specJson().has(list)
+                ? List.of()
+                : object.specJson().derive(PARSED).computeIfAbsent(List.of(list, field), unused -> parsed(list, field));
     }
 
     private List<Clause> parsed(String list, String field) {

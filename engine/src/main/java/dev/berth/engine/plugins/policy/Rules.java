@@ -21,23 +21,29 @@ final class Rules {
     private static final Function<JsonObject, AtomicReference<Rules>> LAST = first -> new AtomicReference<>(NONE);
 
     private static final Listing<?> VALIDATING = new Listing<>(Kinds.VALIDATING_POLICY);
- private static final Listing<?> VALIDATING_BINDINGS = new Listing<>(Kinds.VALIDATING_POLICY_BINDING);
- private static final Listing<?> MUTATING = new Listing<>(Kinds.MUTATING_POLICY);
- private static final Listing<?> MUTATING_BINDINGS = new Listing<>(Kinds.MUTATING_POLICY_BINDING);
+    private static final Listing<?> VALIDATING_BINDINGS = new Listing<>(Kinds.VALIDATING_POLICY_BINDING);
+    private static final Listing<?> MUTATING = new Listing<>(Kinds.MUTATING_POLICY);
+    private static final Listing<?> MUTATING_BINDINGS = new Listing<>(Kinds.MUTATING_POLICY_BINDING);
 
- /** Gives the same list until one of the kind's objects changes. Every write asks for it. */
- private static final class Listing<K extends KubeObject> implements Function<List<K>, List<K>> {
-   private final Kind<K> kind;
+    /** Gives the same list until one of the kind's objects changes. Every write asks for it. */
+    private static final class Listing<K extends KubeObject> implements Function<List<K>, List<K>> {
+        private final Kind<K> kind;
 
-   Listing(Kind<K> kind) { this.kind = kind; }
+        Listing(Kind<K> kind) {
+            this.kind = kind;
+        }
 
-   List<K> in(Cluster cluster) { return cluster.derive(kind, this); }
+        List<K> in(Cluster cluster) {
+            return cluster.derive(kind, this);
+        }
 
-   @Override
-   public List<K> apply(List<K> objects) { return objects; }
- }
+        @Override
+        public List<K> apply(List<K> objects) {
+            return objects;
+        }
+    }
 
- final List<Rule> all = new ArrayList<>();
+    final List<Rule> all = new ArrayList<>();
     private final List<? extends KubeObject> policies;
     private final List<? extends KubeObject> bindings;
     private final Map<List<Object>, List<Rule>> byRequest = new ConcurrentHashMap<>();
@@ -65,7 +71,10 @@ final class Rules {
         return Stream.concat(mutating(cluster).all.stream(), validating(cluster).all.stream());
     }
 
-    private static Rules of(List<? extends KubeObject> policies, List<? extends KubeObject> bindings) { if (policies.isEmpty()) { return NONE; }
+    private static Rules of(List<? extends KubeObject> policies, List<? extends KubeObject> bindings) {
+        if (policies.isEmpty()) {
+            return NONE;
+        }
         return policies.get(0)
                 .json()
                 .derive(LAST)
