@@ -49,6 +49,10 @@ public record Offer(
                 .with("status", JsonObject.of("capacity", capacity.toJson(), "allocatable", allocatable.toJson())));
     }
 
+    public Offer withLabels(JsonObject other) {
+        return new Offer(new Labels(other), taints, capacity, allocatable, price, doubt);
+    }
+
     String zone() {
         return labels.getOrEmpty(Labels.ZONE);
     }

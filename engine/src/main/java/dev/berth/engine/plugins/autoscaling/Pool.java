@@ -72,13 +72,19 @@ public interface Pool {
     List<Offer> offers(Wishes wishes);
 
     /** The most capacity that its nodes may have together, and the most {@link #NODES}. */
-    Resources limits();
+    default Resources limits() {
+        return Resources.NONE;
+    }
 
     /** What counts against the limits, with the nodes that are coming and those that berth has added. */
-    Resources used();
+    default Resources used() {
+        return Resources.NONE;
+    }
 
     /** Where a limit is set, as a field of {@link #key}. */
-    String limitField(String resource);
+    default String limitField(String resource) {
+        return "";
+    }
 
     default String taintsField() {
         return "";
@@ -125,7 +131,9 @@ public interface Pool {
     }
 
     /** Ways to lift a limit to this amount. */
-    List<Move> raising(String resource, Quantity amount);
+    default List<Move> raising(String resource, Quantity amount) {
+        return List.of();
+    }
 
     /** Ways to let its nodes have this label. */
     default List<Move> allowing(String label, String value) {

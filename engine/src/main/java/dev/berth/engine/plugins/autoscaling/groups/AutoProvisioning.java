@@ -2,10 +2,7 @@ package dev.berth.engine.plugins.autoscaling.groups;
 
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Node;
-import dev.berth.engine.core.model.Quantity;
-import dev.berth.engine.core.model.Resources;
 import dev.berth.engine.framework.finding.Cause;
-import dev.berth.engine.framework.remedy.Move;
 import dev.berth.engine.plugins.autoscaling.Offer;
 import dev.berth.engine.plugins.autoscaling.Pool;
 import dev.berth.engine.plugins.autoscaling.Wishes;
@@ -44,27 +41,7 @@ record AutoProvisioning(Key key) implements Pool {
     }
 
     @Override
-    public Resources limits() {
-        return Resources.NONE;
-    }
-
-    @Override
-    public Resources used() {
-        return Resources.NONE;
-    }
-
-    @Override
-    public String limitField(String resource) {
-        return "";
-    }
-
-    @Override
     public boolean owns(Node node) {
         return false;
-    }
-
-    @Override
-    public List<Move> raising(String resource, Quantity amount) {
-        return List.of();
     }
 }

@@ -14,7 +14,6 @@ import dev.berth.engine.core.state.MachineTypes;
 import dev.berth.engine.core.state.Topology;
 import dev.berth.engine.framework.finding.Cause;
 import dev.berth.engine.framework.finding.Words;
-import dev.berth.engine.framework.remedy.Move;
 import dev.berth.engine.plugins.autoscaling.Offer;
 import dev.berth.engine.plugins.autoscaling.Pool;
 import dev.berth.engine.plugins.autoscaling.Requirements;
@@ -222,27 +221,7 @@ record ClassPool(Cluster cluster, ComputeClass owner, int rank, ComputeClass.Pri
     }
 
     @Override
-    public Resources limits() {
-        return Resources.NONE;
-    }
-
-    @Override
-    public Resources used() {
-        return Resources.NONE;
-    }
-
-    @Override
-    public String limitField(String resource) {
-        return "";
-    }
-
-    @Override
     public boolean owns(Node node) {
         return owner.name().equals(node.labels().get(ComputeClass.LABEL));
-    }
-
-    @Override
-    public List<Move> raising(String resource, Quantity amount) {
-        return List.of();
     }
 }

@@ -115,13 +115,7 @@ final class Shapes {
         for (String key : shape.labels().keys()) {
             labels = Requirements.normalized(key).equals(Labels.ZONE) ? labels.with(key, zone) : labels;
         }
-        return new Offer(
-                new Labels(labels),
-                shape.taints(),
-                shape.capacity(),
-                shape.allocatable(),
-                shape.price(),
-                shape.doubt());
+        return shape.withLabels(labels);
     }
 
     static Offer declared(JsonObject labels, List<Taint> taints, Resources capacity, Resources allocatable) {
@@ -216,12 +210,6 @@ final class Shapes {
         for (String key : cluster.nodes().node(0).labels().keys()) {
             labels = Requirements.normalized(key).equals(Labels.ZONE) ? labels.withDefault(key, zone) : labels;
         }
-        return new Offer(
-                new Labels(labels),
-                shape.taints(),
-                shape.capacity(),
-                shape.allocatable(),
-                shape.price(),
-                shape.doubt());
+        return shape.withLabels(labels);
     }
 }
