@@ -147,18 +147,18 @@ public final class SpareSearch {
     private void noteIfLocal(PersistentVolume volume) {
         ClaimReference claim = volume.claimRef();
         NodeSelector affinity = volume.nodeAffinity();
-        if (claim != null
-                && affinity != null
-                && volume.isOnOneHost()
-                && cluster.nodes().matching(affinity).stream().count() == 1) {
+        if (claim == null || affinity == null || !volume.isOnOneHost()) {
+            return;
+        }
+        List<String> hosts = cluster.nodes().names(cluster.nodes().matching(affinity));
+        if (hosts.size() == 1) {
             Pin pin = new Pin(
                     Reason.LOCAL_DATA,
                     volume.key(),
                     "it holds volume " + volume.name() + " of " + Words.namedInFull(claim.key()));
-            cluster.nodes().matching(affinity).stream()
-                    .forEach(index -> localVolumes
-                            .computeIfAbsent(cluster.nodes().node(index).name(), name -> new ArrayList<>())
-                            .add(pin));
+            localVolumes
+                    .computeIfAbsent(hosts.get(0), name -> new ArrayList<>())
+                    .add(pin);
         }
     }
 

@@ -49,12 +49,11 @@ public record Subject(Key key, @Nullable KubeObject object, List<Workload> workl
             if (cluster.get(key) instanceof Workload top
                     && Owners.topOf(cluster, top).equals(key)
                     && cluster.coverage().knows(Workloads.memberKind(cluster, top), key.namespace())) {
-                workloads.put(key, top);
-                for (Workload maker : Workloads.podCreators(cluster, top)) {
+                for (Workload maker : withPodCreators(cluster, top)) {
                     workloads.put(maker.key(), maker);
                     cluster.controlledBy(maker, Kinds.POD).forEach(pod -> pods.put(pod.key(), pod));
                 }
-                cluster.controlledBy(top, Kinds.POD).forEach(pod -> pods.put(pod.key(), pod));
+
             } else {
                 namespaces.add(key.namespace());
             }
@@ -97,9 +96,7 @@ public record Subject(Key key, @Nullable KubeObject object, List<Workload> workl
         return new Subject(
                 workload.key(),
                 workload,
-                Stream.concat(Stream.of(workload), Workloads.podCreators(cluster, workload).stream())
-                        .distinct()
-                        .toList(),
+                withPodCreators(cluster, workload),
                 model.pods().stream()
                         .filter(pod -> pod.isTerminating() ? awaitsRemoval : pod.isReady() || !isReplaced.test(pod))
                         .toList());
@@ -109,6 +106,12 @@ public record Subject(Key key, @Nullable KubeObject object, List<Workload> workl
         return subjects.computeIfAbsent(
                 Owners.topOf(cluster, member),
                 key -> new Subject(key, cluster.get(key), new ArrayList<>(), new ArrayList<>()));
+    }
+
+    private static List<Workload> withPodCreators(Cluster cluster, Workload top) {
+        return Stream.concat(Stream.of(top), Workloads.podCreators(cluster, top).stream())
+                .distinct()
+                .toList();
     }
 
     boolean isBarePod() {

@@ -60,11 +60,6 @@ public final class Autoscalers {
         return new Autoscalers(cluster);
     }
 
-    /** Whether nodes may appear on demand, which makes a lack of them no verdict on a change. */
-    public boolean present() {
-        return !seen.isEmpty();
-    }
-
     public List<String> names() {
         return seen;
     }

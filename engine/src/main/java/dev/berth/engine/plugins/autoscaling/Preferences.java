@@ -1,5 +1,6 @@
 package dev.berth.engine.plugins.autoscaling;
 
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Affinity;
 import dev.berth.engine.core.model.Kinds;
@@ -7,7 +8,6 @@ import dev.berth.engine.core.model.Pod;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** A pod's preferences as requirements, for an autoscaler that starts nodes to meet them. */
 final class Preferences {
@@ -32,7 +32,7 @@ final class Preferences {
                         apart,
                         term.with(
                                 EXPRESSIONS,
-                                joined(
+                                Lists.concat(
                                         term.objects(EXPRESSIONS),
                                         preference.object("preference").objects(EXPRESSIONS)))));
             }
@@ -63,10 +63,6 @@ final class Preferences {
                 : spread.editIn(
                         "affinity",
                         "podAntiAffinity",
-                        away -> away.with(Affinity.REQUIRED, joined(away.objects(Affinity.REQUIRED), avoided)));
-    }
-
-    private static List<JsonObject> joined(List<JsonObject> first, List<JsonObject> second) {
-        return Stream.concat(first.stream(), second.stream()).toList();
+                        away -> away.with(Affinity.REQUIRED, Lists.concat(away.objects(Affinity.REQUIRED), avoided)));
     }
 }

@@ -47,7 +47,7 @@ class AutoscalersTest {
 
     @Test
     void showsByItsNodesLabels() {
-        assertThat(Autoscalers.in(full.cluster()).present()).isFalse();
+        assertThat(Autoscalers.in(full.cluster()).names()).isEmpty();
         Scene scene = full.edit(Kinds.NODE, "n1", "metadata: {labels: {karpenter.sh/nodepool: default}}");
         assertThat(Autoscalers.in(scene.cluster()).names()).containsExactly("Karpenter");
         scene.shows("blocked insufficient-resources web", "Karpenter runs in this cluster, and no word from it");

@@ -21,7 +21,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -71,9 +70,7 @@ final class Offers {
         }
         ValueSet inZones = allowed.get(Labels.ZONE);
         Topology present = cluster.nodes().topology(Labels.ZONE);
-        Stream.concat(
-                        inZones.named().stream(),
-                        IntStream.range(0, present.size()).mapToObj(present::value))
+        Stream.concat(inZones.named().stream(), present.values().stream())
                 // AKS labels a node that is in no zone with a number.
                 .filter(zone -> inZones.has(zone) && (inZones.isFinite() || !zone.matches("[0-9]+")))
                 .forEach(knownZones::add);
