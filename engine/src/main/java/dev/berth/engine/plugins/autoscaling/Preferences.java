@@ -1,9 +1,9 @@
 package dev.berth.engine.plugins.autoscaling;
 
-import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Affinity;
 import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Pod;
 import java.util.ArrayList;
 import java.util.Comparator;
