@@ -16,6 +16,7 @@ public final class Kind<T extends KubeObject> implements Comparable<Kind<?>> {
     private final Class<T> type;
     private final @Nullable Function<JsonObject, T> view;
     private final Words words;
+    private final int hash;
 
     private record Words(String noun, List<String> shortNames, String kept) {}
 
@@ -35,6 +36,7 @@ public final class Kind<T extends KubeObject> implements Comparable<Kind<?>> {
         this.type = type;
         this.view = view;
         this.words = words;
+        this.hash = 31 * name.hashCode() + group.hashCode();
     }
 
     public static <T extends KubeObject> Kind<T> namespaced(
@@ -182,12 +184,16 @@ public final class Kind<T extends KubeObject> implements Comparable<Kind<?>> {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return this == other || (other instanceof Kind<?> kind && name.equals(kind.name) && group.equals(kind.group));
+        return this == other
+                || (other instanceof Kind<?> kind
+                        && hash == kind.hash
+                        && name.equals(kind.name)
+                        && group.equals(kind.group));
     }
 
     @Override
     public int hashCode() {
-        return 31 * name.hashCode() + group.hashCode();
+        return hash;
     }
 
     @Override

@@ -13,16 +13,22 @@ public abstract class KubeObject {
 
     private final JsonObject json;
     private final JsonObject metadata;
+    private final JsonObject spec;
+    private final JsonObject status;
     private final Key key;
-    // Every controller asks for these two of each pod that it hears of.
+    // Every controller asks for these of each pod that it hears of.
     private final List<OwnerReference> owners;
+    private final @Nullable OwnerReference controller;
     private final boolean isTerminating;
 
     protected KubeObject(Kind<?> kind, JsonObject json) {
         this.json = json;
         this.metadata = json.object("metadata");
+        this.spec = json.object("spec");
+        this.status = json.object("status");
         this.key = kind.key(metadata.string("namespace"), metadata.string("name"));
         this.owners = metadata.array("ownerReferences").derive(OWNERS);
+        this.controller = controllerAmong(owners);
         this.isTerminating = metadata.has("deletionTimestamp");
     }
 
@@ -35,11 +41,11 @@ public abstract class KubeObject {
     }
 
     public final JsonObject specJson() {
-        return json.object("spec");
+        return spec;
     }
 
     public final JsonObject statusJson() {
-        return json.object("status");
+        return status;
     }
 
     public final Key key() {
@@ -87,6 +93,10 @@ public abstract class KubeObject {
     }
 
     public final @Nullable OwnerReference controller() {
+        return controller;
+    }
+
+    private static @Nullable OwnerReference controllerAmong(List<OwnerReference> owners) {
         for (int i = 0; i < owners.size(); i++) {
             if (owners.get(i).isController()) {
                 return owners.get(i);
@@ -96,7 +106,7 @@ public abstract class KubeObject {
     }
 
     public final boolean isControlledBy(KubeObject owner) {
-        OwnerReference controller = controller();
+
         return controller != null && controller.uid().equals(owner.uid());
     }
 

@@ -187,9 +187,10 @@ public final class Pod extends KubeObject {
     }
 
     public List<Key> claimKeys() {
-        List<Key> keys = new ArrayList<>(0);
-        claimNames().forEach(name -> keys.add(Kinds.CLAIM.key(namespace(), name)));
-        return keys;
+        List<String> names = claimNames();
+        return names.isEmpty()
+                ? List.of()
+                : names.stream().map(name -> Kinds.CLAIM.key(namespace(), name)).toList();
     }
 
     public @Nullable ContainerStatus statusOf(Container container) {

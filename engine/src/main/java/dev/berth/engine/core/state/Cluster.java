@@ -21,7 +21,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -113,9 +112,9 @@ public final class Cluster {
         Cluster moved = new Cluster(other, objects, indexes, coverage, now, revision);
         for (Kind<?> kind : other.kinds()) {
             if (controlPlane.declarationOf(kind) == null) {
-                for (Map<String, KubeObject> named : objects.byNamespace(kind).values()) {
-                    for (KubeObject object : named.values()) {
-                        moved = moved.without(object.key()).with(object);
+                for (String namespace : namespacesWith(kind)) {
+                    for (Key key : objects.keys(kind, namespace)) {
+                        moved = moved.without(key).with(stored(key));
                     }
                 }
             }
@@ -172,10 +171,11 @@ public final class Cluster {
     }
 
     private Cluster changed(Key key, @Nullable KubeObject after) {
+        KubeObject before = objects.get(key);
         return new Cluster(
                 controlPlane,
-                objects.with(key, after),
-                indexes.updated(this, key, objects.get(key), after),
+                objects.with(key, before, after),
+                indexes.updated(this, key, before, after),
                 coverage,
                 now,
                 revision);
@@ -216,7 +216,7 @@ public final class Cluster {
 
     /** The namespaces that have objects of the kind. */
     public Set<String> namespacesWith(Kind<?> kind) {
-        return objects.byNamespace(kind).keySet();
+        return objects.namespacesWith(kind);
     }
 
     /** Every object, in key order. */
@@ -225,11 +225,11 @@ public final class Cluster {
     }
 
     public int count(Kind<?> kind) {
-        return objects.byNamespace(kind).values().stream().mapToInt(Map::size).sum();
+        return objects.count(kind);
     }
 
     public int count(Kind<?> kind, String namespace) {
-        return objects.byName(kind, namespace).size();
+        return objects.keys(kind, namespace).size();
     }
 
     public <T extends KubeObject> List<T> list(Kind<T> kind) {
@@ -237,11 +237,7 @@ public final class Cluster {
     }
 
     public <T extends KubeObject> List<T> list(Kind<T> kind, String namespace) {
-        List<T> found = new ArrayList<>();
-        for (KubeObject object : objects.byName(kind, namespace).values()) {
-            found.add(kind.cast(object));
-        }
-        return found;
+        return resolve(kind, objects.keys(kind, namespace));
     }
 
     /** Works something out from a kind's objects once, until one of them changes. {@code fact} must be a constant. */
@@ -253,7 +249,7 @@ public final class Cluster {
     public List<KubeObject> dependentsOf(String ownerUid) {
         List<KubeObject> found = new ArrayList<>();
         for (Key key : keys(Index.BY_OWNER_UID, ownerUid)) {
-            found.add(Objects.requireNonNull(objects.get(key)));
+            found.add(stored(key));
         }
         return found;
     }
@@ -313,11 +309,15 @@ public final class Cluster {
         return podsOf(podGroups().matching(namespace, selector));
     }
 
-    private static List<Pod> podsOf(List<PodGroup> groups) {
+    private List<Pod> podsOf(List<PodGroup> groups) {
         List<Pod> pods = new ArrayList<>();
-        groups.forEach(group -> pods.addAll(group.pods()));
+        for (PodGroup group : groups) {
+            for (PodGroup.Member member : group.members()) {
+                pods.add((Pod) stored(member.key()));
+            }
+        }
         if (groups.size() > 1) {
-            pods.sort(Comparator.comparing(Pod::name));
+            pods.sort((one, other) -> one.name().compareTo(other.name()));
         }
         return pods;
     }
@@ -354,8 +354,8 @@ public final class Cluster {
     /** Some matching pod that is neither terminating nor spent, and passes the test. It stops at the first, and so is cheap for many replicas. */
     public @Nullable Pod findPod(String namespace, LabelSelector selector, Predicate<Pod> test) {
         for (PodGroup group : podGroups().matching(namespace, selector)) {
-            for (Pod pod : group.isTerminating() ? List.<Pod>of() : group.pods()) {
-                if (test.test(pod)) {
+            for (PodGroup.Member member : group.isTerminating() ? Set.<PodGroup.Member>of() : group.members()) {
+                if (stored(member.key()) instanceof Pod pod && test.test(pod)) {
                     return pod;
                 }
             }
@@ -386,7 +386,7 @@ public final class Cluster {
 
     /** The objects that the index files under the term, in key order. */
     public <T> Set<Key> keys(Index<T> index, T term) {
-        return indexes.postings().get(index.number).get(term);
+        return indexes.of(index).get(term);
     }
 
     /** The same objects themselves, of one kind. */
@@ -396,8 +396,7 @@ public final class Cluster {
 
     /** Every provisioner that has made a volume, in no particular order. */
     public List<String> provisioners() {
-        return indexes.postings()
-                .get(Index.VOLUMES_BY_SUPPLY.number)
+        return indexes.of(Index.VOLUMES_BY_SUPPLY)
                 .terms()
                 .map(term -> ((Index.Supply) term).provisioner())
                 .distinct()
@@ -425,11 +424,18 @@ public final class Cluster {
 
     private <T extends KubeObject> List<T> resolve(Kind<T> kind, Set<Key> keys) {
         List<T> found = new ArrayList<>(keys.size());
+        if (keys.isEmpty()) {
+            return found;
+        }
         for (Key key : keys) {
             if (key.kind().equals(kind)) {
-                found.add(kind.cast(Objects.requireNonNull(objects.get(key))));
+                found.add(kind.cast(stored(key)));
             }
         }
         return found;
+    }
+
+    private KubeObject stored(Key key) {
+        return Objects.requireNonNull(objects.get(key));
     }
 }

@@ -50,13 +50,17 @@ public final class ControlPlane {
     }
 
     /** Those that implement the interface, in the order of the list. */
+    @SuppressWarnings("unchecked") // What is kept under a role is the list of its plugins.
     public <T> List<T> plugins(Class<T> role) {
-        return remembered(
-                role,
-                plane -> plugins.stream()
-                        .filter(role::isInstance)
-                        .map(role::cast)
-                        .toList());
+        Object known = derived.get(role);
+        return known != null
+                ? (List<T>) known
+                : remembered(
+                        role,
+                        plane -> plugins.stream()
+                                .filter(role::isInstance)
+                                .map(role::cast)
+                                .toList());
     }
 
     /** Works something out from the plugins once. {@code fact} must be a constant. */

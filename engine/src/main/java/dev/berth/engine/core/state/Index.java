@@ -27,6 +27,15 @@ import org.jspecify.annotations.Nullable;
 public final class Index<T> {
     static final List<Index<?>> ALL = new ArrayList<>();
 
+    private static final ClassValue<Index<?>[]> BY_CLASS = new ClassValue<>() {
+        @Override
+        protected Index<?>[] computeValue(Class<?> view) {
+            return ALL.stream()
+                    .filter(index -> index.type.isAssignableFrom(view))
+                    .toArray(Index<?>[]::new);
+        }
+    };
+
     static final Index<String> BY_OWNER_UID = ofEach(KubeObject.class, Index::ownerUids);
     static final Index<String> PODS_BY_NODE = of(Pod.class, Pod::nodeName);
     static final Index<Boolean> TERMINATING_PODS = of(Pod.class, pod -> pod.isTerminating() ? true : null);
@@ -81,6 +90,15 @@ public final class Index<T> {
     private Index(Class<?> type, Function<@Nullable KubeObject, List<T>> terms) {
         this.type = type;
         this.terms = terms;
+        ALL.add(this);
+    }
+
+    /** Those in which either version of an object may have terms. */
+    static Index<?>[] covering(@Nullable KubeObject before, @Nullable KubeObject after) {
+        KubeObject latest = after == null ? before : after;
+        return latest != null && (before == null || before.getClass() == latest.getClass())
+                ? BY_CLASS.get(latest.getClass())
+                : ALL.toArray(Index<?>[]::new);
     }
 
     /** None for an object of another type, or for no object. */
@@ -89,17 +107,14 @@ public final class Index<T> {
     }
 
     private static <O, T> Index<T> of(Class<O> type, Function<O, @Nullable T> termOf) {
-        return ofEach(type, object -> {
-            T term = termOf.apply(object);
+        return new Index<>(type, object -> {
+            T term = type.isInstance(object) ? termOf.apply(type.cast(object)) : null;
             return term == null ? List.of() : List.of(term);
         });
     }
 
     private static <O, T> Index<T> ofEach(Class<O> type, Function<O, List<T>> termsOf) {
-        Index<T> index =
-                new Index<>(type, object -> type.isInstance(object) ? termsOf.apply(type.cast(object)) : List.of());
-        ALL.add(index);
-        return index;
+        return new Index<>(type, object -> type.isInstance(object) ? termsOf.apply(type.cast(object)) : List.of());
     }
 
     private static List<String> ownerUids(KubeObject object) {

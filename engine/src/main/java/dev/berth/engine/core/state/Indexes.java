@@ -15,7 +15,6 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
-import org.pcollections.TreePSet;
 
 /**
  * Every secondary index of a cluster.
@@ -46,13 +45,14 @@ record Indexes(
 
     /** {@code cluster} is the one before the write. */
     Indexes updated(Cluster cluster, Key key, @Nullable KubeObject before, @Nullable KubeObject after) {
-        List<Postings<Object, Key>> moved = new ArrayList<>(postings.size());
-        for (Index<?> index : Index.ALL) {
-            Postings<Object, Key> filed = postings.get(index.number);
-            moved.add(
-                    index.type.isInstance(before) || index.type.isInstance(after)
-                            ? filed.moved(key, index.termsOf(before), index.termsOf(after))
-                            : filed);
+        List<Postings<Object, Key>> moved = postings;
+        for (Index<?> index : Index.covering(before, after)) {
+            List<?> from = index.termsOf(before);
+            List<?> to = index.termsOf(after);
+            if (!from.equals(to)) {
+                moved = new ArrayList<>(moved);
+                moved.set(index.number, of(index).moved(key, from, to));
+            }
         }
         if (key.kind().equals(Kinds.POD)) {
             Pod was = (Pod) before;
@@ -85,7 +85,7 @@ record Indexes(
                 }
             }
         }
-        return Postings.of(TreePSet.<Key>empty(), byTerm);
+        return Postings.of(byTerm);
     }
 
     private NodeTable nodesAfter(Cluster cluster, @Nullable KubeObject before, @Nullable KubeObject after) {
@@ -107,5 +107,9 @@ record Indexes(
 
     Indexes with(NodeTable others) {
         return new Indexes(postings, nominations, groups, others, freeByClass);
+    }
+
+    Postings<Object, Key> of(Index<?> index) {
+        return postings.get(index.number);
     }
 }

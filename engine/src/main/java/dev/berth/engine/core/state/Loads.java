@@ -82,15 +82,19 @@ final class Loads {
 
     Loads with(int node, NodeLoad load) {
         int chunk = node >> SHIFT;
-        NodeLoad[][] newLoads = loads.clone();
-        newLoads[chunk] = loads[chunk].clone();
+        // Not clone(), which the quick compiler leaves as a call into the JVM.
+        NodeLoad[][] newLoads = new NodeLoad[loads.length][];
+        System.arraycopy(loads, 0, newLoads, 0, loads.length);
+        newLoads[chunk] = new NodeLoad[loads[chunk].length];
+        System.arraycopy(loads[chunk], 0, newLoads[chunk], 0, loads[chunk].length);
         newLoads[chunk][node & WITHIN] = load;
         int floor = Math.min(priorityFloor, load.lowestPriority());
         if (haveSameTotals(load, get(node))) {
             return new Loads(newLoads, totals, floor);
         }
-        long[][] newTotals = totals.clone();
-        newTotals[chunk] = totals[chunk].clone();
+        long[][] newTotals = new long[totals.length][];
+        System.arraycopy(totals, 0, newTotals, 0, totals.length);
+        newTotals[chunk] = Arrays.copyOf(totals[chunk], totals[chunk].length);
         enter(load, node, newTotals[chunk]);
         return new Loads(newLoads, newTotals, floor);
     }

@@ -1,6 +1,5 @@
 package dev.berth.engine.core.state;
 
-import dev.berth.engine.core.model.Pod;
 import java.util.Arrays;
 import java.util.Collection;
 
@@ -18,11 +17,11 @@ final class NodeCounts {
         this.pods = pods;
     }
 
-    static NodeCounts of(NodeFacts facts, Collection<Pod> group) {
+    static NodeCounts of(NodeFacts facts, Collection<PodGroup.Member> group) {
         int[] nodes = new int[group.size()];
         int placed = 0;
-        for (Pod pod : group) {
-            nodes[placed] = pod.hasNode() ? facts.indexOf(pod.nodeName()) : -1;
+        for (PodGroup.Member pod : group) {
+            nodes[placed] = pod.nodeName().isEmpty() ? -1 : facts.indexOf(pod.nodeName());
             placed += nodes[placed] < 0 ? 0 : 1;
         }
         Arrays.sort(nodes, 0, placed);

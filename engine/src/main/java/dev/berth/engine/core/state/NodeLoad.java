@@ -90,9 +90,20 @@ public final class NodeLoad {
     }
 
     /** Takes the place of a pod with the same key. */
+    @SuppressWarnings("ReferenceEquality") // Most writes leave a pod with the footprint that it shares.
     NodeLoad with(Resident resident) {
         int at = position(resident.pod().key());
-        return at >= 0 ? removed(at).inserted(at, resident, null) : inserted(-at - 1, resident, null);
+        if (at < 0) {
+            return inserted(-at - 1, resident, null);
+        }
+        Resident old = residents[at];
+        Resident[] changed = new Resident[size()];
+        System.arraycopy(residents, 0, changed, 0, size());
+        changed[at] = resident;
+        Footprint total = old.footprint() == resident.footprint()
+                ? requested
+                : requested.minus(old.footprint()).plus(resident.footprint());
+        return new NodeLoad(changed, total, disks - old.disks() + resident.disks(), null);
     }
 
     NodeLoad without(Key pod) {

@@ -2,15 +2,13 @@ package dev.berth.engine.core.state;
 
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Affinity;
+import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Labels;
 import dev.berth.engine.core.model.Pod;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.SortedMap;
-import java.util.TreeMap;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.pcollections.TreePMap;
 
 /** Pods that no selector or affinity term can tell apart, so that a rule asks once for all of them. */
 public final class PodGroup {
@@ -22,7 +20,8 @@ public final class PodGroup {
             JsonObject away,
             boolean terminating,
             boolean finished,
-            boolean spent) {
+            boolean spent)
+            implements Comparable<Traits> {
         static Traits of(Pod pod) {
             JsonObject affinity = pod.specJson().object("affinity");
             return new Traits(
@@ -50,7 +49,28 @@ public final class PodGroup {
 
         @Override
         public int hashCode() {
-            return ((namespace.hashCode() * 31 + labels.hashCode()) * 31 + near.hashCode()) * 31 + away.hashCode();
+            int stage = (terminating ? 4 : 0) + (finished ? 2 : 0) + (spent ? 1 : 0);
+            return (((namespace.hashCode() * 31 + labels.hashCode()) * 31 + near.hashCode()) * 31 + away.hashCode()) * 8
+                    + stage;
+        }
+
+        /** An order that means nothing, and is the same in every run. */
+        @Override
+        public int compareTo(Traits other) {
+            int order = Integer.compare(hashCode(), other.hashCode());
+            return order != 0 || equals(other) ? order : toString().compareTo(other.toString());
+        }
+    }
+
+    /** What the group keeps of a pod, which few writes change. All are of one namespace, and sort by name. */
+    record Member(Key key, String nodeName) implements Comparable<Member> {
+        static Member of(Pod pod) {
+            return new Member(pod.key(), pod.nodeName());
+        }
+
+        @Override
+        public int compareTo(Member other) {
+            return key.name().compareTo(other.key.name());
         }
     }
 
@@ -61,20 +81,23 @@ public final class PodGroup {
 
     private final Traits traits;
     private final Affinity.PodRules rules;
-    private final TreePMap<String, Pod> byName;
+    private final SortedTree<Member> members;
     // Worked out on first use, and from then on kept up by each write. A race only repeats the work.
     private volatile @Nullable NodeCounts counts;
 
-    private PodGroup(Traits traits, Affinity.PodRules rules, TreePMap<String, Pod> byName) {
+    private PodGroup(Traits traits, Affinity.PodRules rules, SortedTree<Member> members) {
         this.traits = traits;
         this.rules = rules;
-        this.byName = byName;
+        this.members = members;
     }
 
+    /** The pods are in name order. */
     static PodGroup of(Traits traits, List<Pod> pods) {
-        SortedMap<String, Pod> byName = new TreeMap<>();
-        pods.forEach(pod -> byName.put(pod.name(), pod));
-        return new PodGroup(traits, pods.get(0).spec().affinity().pods(), TreePMap.fromSortedMap(byName));
+        List<Member> members = new ArrayList<>(pods.size());
+        for (Pod pod : pods) {
+            members.add(Member.of(pod));
+        }
+        return new PodGroup(traits, pods.get(0).spec().affinity().pods(), SortedTree.of(members));
     }
 
     public String namespace() {
@@ -100,7 +123,7 @@ public final class PodGroup {
         }
         NodeCounts known = counts;
         if (known == null || !known.isFor(nodes.facts())) {
-            known = NodeCounts.of(nodes.facts(), pods());
+            known = NodeCounts.of(nodes.facts(), members);
             counts = known;
         }
         known.tally(tally);
@@ -111,20 +134,18 @@ public final class PodGroup {
     }
 
     boolean isEmpty() {
-        return byName.isEmpty();
+        return members.isEmpty();
     }
 
     /** In name order. */
-    Collection<Pod> pods() {
-        return byName.values();
+    Set<Member> members() {
+        return members;
     }
 
     /** After a write of one pod. Null stands for a pod that is not in this group. */
     PodGroup updated(@Nullable Pod before, @Nullable Pod after) {
-        PodGroup changed = new PodGroup(
-                traits,
-                rules,
-                after == null ? byName.minus(Objects.requireNonNull(before).name()) : byName.plus(after.name(), after));
+        SortedTree<Member> rest = before == null ? members : members.minus(Member.of(before));
+        PodGroup changed = new PodGroup(traits, rules, after == null ? rest : rest.plus(Member.of(after)));
         String from = before == null ? "" : before.nodeName();
         String to = after == null ? "" : after.nodeName();
         NodeCounts known = counts;

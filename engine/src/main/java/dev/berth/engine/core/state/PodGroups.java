@@ -18,7 +18,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.pcollections.HashTreePSet;
 
 /** Every pod in its {@link PodGroup}, found by its labels or by the labels that its affinity terms look for. */
 public final class PodGroups {
@@ -31,6 +30,7 @@ public final class PodGroups {
         this.index = index;
     }
 
+    /** The pods are in key order. */
     static PodGroups of(List<Pod> pods) {
         Map<Traits, List<Pod>> members = new HashMap<>();
         for (Pod pod : pods) {
@@ -38,14 +38,14 @@ public final class PodGroups {
         }
         Map<Traits, PodGroup> groups = new HashMap<>();
         Map<Term, List<Traits>> byTerm = new HashMap<>();
-        members.forEach((traits, alike) -> {
-            PodGroup group = PodGroup.of(traits, alike);
+        members.keySet().stream().sorted().forEachOrdered(traits -> {
+            PodGroup group = PodGroup.of(traits, Objects.requireNonNull(members.get(traits)));
             groups.put(traits, group);
             for (Term term : new HashSet<>(termsOf(group))) {
                 byTerm.computeIfAbsent(term, unused -> new ArrayList<>()).add(traits);
             }
         });
-        return new PodGroups(new LayeredMap<>(groups), Postings.of(HashTreePSet.<Traits>empty(), byTerm));
+        return new PodGroups(new LayeredMap<>(groups), Postings.of(byTerm));
     }
 
     /** In no particular order, and without the pods that are {@linkplain Pod#isSpent spent}. */
@@ -118,7 +118,9 @@ public final class PodGroups {
         if (before != null && after != null) {
             Traits traits = Traits.of(before);
             if (traits.equals(Traits.of(after))) {
-                return new PodGroups(groups.plus(traits, group(traits).updated(before, after)), index);
+                return before.nodeName().equals(after.nodeName())
+                        ? this
+                        : new PodGroups(groups.plus(traits, group(traits).updated(before, after)), index);
             }
         }
         PodGroups rest = before == null ? this : without(before);

@@ -144,8 +144,8 @@ final class ControlLoop {
             for (ControllerQueue queue : watchersOf(kind)) {
                 queue.state.controller.observe(change, queue);
             }
-            for (Consumer<Change> listener : listeners) {
-                listener.accept(change);
+            for (int i = 0; i < listeners.size(); i++) {
+                listeners.get(i).accept(change);
             }
         }
     }
@@ -169,12 +169,13 @@ final class ControlLoop {
         }
         leftInTurn--;
         ControllerState state = states.get(turn);
-        Map.Entry<ControllerState.Ticket, Key> next = state.next();
+        Key next = state.next();
+        boolean isLoaded = state.isLoaded(next);
         long before = writes;
-        List<Events.Notice> notices = reconcile(state, next.getValue());
-        if (writes == before && next.getKey().isLoaded()) {
+        List<Events.Notice> notices = reconcile(state, next);
+        if (writes == before && isLoaded) {
             // It was already so when the cluster was loaded, which is no news, and may have been for long.
-            state.age(next.getValue(), cluster.now());
+            state.age(next, cluster.now());
         } else {
             record(notices);
         }

@@ -8,16 +8,19 @@ import dev.berth.engine.framework.controller.Memo;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
 
-/** One controller's work: what is queued, due later or backing off. Its parts are persistent, so a copy is cheap. */
+/** One controller's work: what is queued, due later or backing off. A copy is cheap, since the queue of a cluster at rest is empty and the rest is persistent. */
 final class ControllerState {
-    /** A place in the queue. {@code isLoaded} marks work that was found at load time and that nothing has woken since. */
-    record Ticket(int priority, long arrival, boolean isLoaded) implements Comparable<Ticket> {
+    /** A place in the queue. */
+    private record Ticket(Key key, int priority, long arrival) implements Comparable<Ticket> {
         @Override
         public int compareTo(Ticket other) {
             return priority != other.priority
@@ -40,11 +43,15 @@ final class ControllerState {
     private static final Duration QUICK = Duration.ofSeconds(2);
 
     final Controller controller;
-    private Agenda<Ticket> queue = Agenda.empty();
+    private final Queue<Ticket> queue = new PriorityQueue<>(1);
+
+    /** For each queued key, whether it was found at load time and nothing has woken it since. */
+    private final Map<Key, Boolean> isLoadedByKey = new HashMap<>();
+
     private Agenda<Due> timers = Agenda.empty();
     private Agenda<Due> retries = Agenda.empty();
     private PMap<Key, Failure> failures = HashTreePMap.empty();
-    private PMap<Memo<?>, Object> memos = HashTreePMap.empty();
+    private final Map<Memo<?>, Object> memos = new HashMap<>();
     private long arrivals;
 
     ControllerState(Controller controller) {
@@ -53,11 +60,14 @@ final class ControllerState {
 
     ControllerState copy() {
         ControllerState copy = new ControllerState(controller);
-        copy.queue = queue;
+        if (!queue.isEmpty()) {
+            copy.queue.addAll(queue);
+            copy.isLoadedByKey.putAll(isLoadedByKey);
+        }
         copy.timers = timers;
         copy.retries = retries;
         copy.failures = failures;
-        copy.memos = memos;
+        copy.memos.putAll(memos);
         copy.arrivals = arrivals;
         return copy;
     }
@@ -67,27 +77,41 @@ final class ControllerState {
     }
 
     void enqueue(Key key, Cluster cluster, boolean isLoaded) {
-        Ticket held = queue.rankOf(key);
-        if (held == null) {
-            queue = queue.with(key, new Ticket(controller.priority(cluster, key), arrivals++, isLoaded));
-        } else if (held.isLoaded() && !isLoaded) {
-            queue = queue.with(key, new Ticket(held.priority(), held.arrival(), false));
+        Boolean wasLoaded = isLoadedByKey.putIfAbsent(key, isLoaded);
+        if (wasLoaded == null) {
+            queue.add(new Ticket(key, controller.priority(cluster, key), arrivals++));
+        } else if (wasLoaded && !isLoaded) {
+            isLoadedByKey.put(key, false);
         }
     }
 
-    Map.Entry<Ticket, Key> next() {
-        return Objects.requireNonNull(queue.first());
+    Key next() {
+        return queue.element().key;
+    }
+
+    boolean isLoaded(Key key) {
+        return isLoadedByKey.getOrDefault(key, false);
     }
 
     /** Each run of a key starts with no timer. */
     void begin(Key key) {
-        queue = queue.without(key);
+        if (isLoadedByKey.remove(key) != null) {
+            dequeue(key);
+        }
         timers = timers.without(key);
         retries = retries.without(key);
     }
 
+    private void dequeue(Key key) {
+        if (next().equals(key)) {
+            queue.remove();
+        } else {
+            queue.removeIf(ticket -> ticket.key.equals(key));
+        }
+    }
+
     void succeeded(Key key) {
-        failures = failures.minus(key);
+        failures = failures.isEmpty() ? failures : failures.minus(key);
     }
 
     void failed(Key key, Instant now, long writes) {
@@ -165,7 +189,7 @@ final class ControllerState {
     }
 
     <T> void remember(Memo<T> memo, T value) {
-        memos = memos.plus(memo, value);
+        memos.put(memo, value);
     }
 
     private void backOff(Key key, Failure failure, Instant now) {
