@@ -61,6 +61,10 @@ public final class Event extends KubeObject {
         return json().object("source").string("component", json().string("reportingComponent"));
     }
 
+    public Instant firstSeen() {
+        return Objects.requireNonNullElseGet(Times.parse(json().string("firstTimestamp")), this::lastSeen);
+    }
+
     /** When it last happened. Each generation of the events API keeps that in another field. */
     public Instant lastSeen() {
         String first = json().string("eventTime", metadata().string("creationTimestamp"));

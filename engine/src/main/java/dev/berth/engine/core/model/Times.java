@@ -5,6 +5,9 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Kubernetes' timestamps. */
@@ -71,5 +74,13 @@ public final class Times {
             latest = known;
         }
         return known.text;
+    }
+
+    /** Null if none is known. */
+    public static @Nullable Instant earliest(@Nullable Instant... times) {
+        return Arrays.stream(times)
+                .filter(Objects::nonNull)
+                .min(Comparator.naturalOrder())
+                .orElse(null);
     }
 }

@@ -3,6 +3,7 @@ package dev.berth.engine.framework.diagnosis;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.Pod;
+import dev.berth.engine.core.model.Times;
 import dev.berth.engine.framework.finding.Code;
 import dev.berth.engine.framework.finding.Explanation;
 import dev.berth.engine.framework.finding.Finding;
@@ -91,7 +92,7 @@ public final class Ledger {
             explanation.obstacles().forEach(entry.explanation::facing);
         }
         entry.missing += missing;
-        entry.since = entry.since == null || (since != null && since.isBefore(entry.since)) ? since : entry.since;
+        entry.since = Times.earliest(entry.since, since, explanation.began());
         return entry;
     }
 

@@ -25,6 +25,7 @@ public final class Explanation {
     private @Nullable Key object;
     private String lead = "";
     private long missing;
+    private @Nullable Instant began;
     private String root = "";
     private String shared = "";
     private List<NodeGroup> nodes = List.of();
@@ -247,6 +248,16 @@ public final class Explanation {
     public Explanation missing(long replicas) {
         missing = replicas;
         return this;
+    }
+
+    /** For a trouble that began before the pod's or the workload's state shows it. */
+    public Explanation lasting(@Nullable Instant since) {
+        began = since;
+        return this;
+    }
+
+    public @Nullable Instant began() {
+        return began;
     }
 
     public Explanation warnedBy(Finding other) {

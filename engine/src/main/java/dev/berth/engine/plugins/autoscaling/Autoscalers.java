@@ -7,7 +7,6 @@ import dev.berth.engine.core.model.Event;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.Pod;
-import dev.berth.engine.core.model.Times;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.Index;
 import dev.berth.engine.framework.diagnosis.Inquiry;
@@ -163,9 +162,7 @@ public final class Autoscalers {
         if (first != null
                 && !words.get(0).accepts()
                 && words.stream().dropWhile(word -> !word.accepts()).allMatch(Word::accepts)) {
-            return Objects.requireNonNullElse(
-                    Times.parse(first.event().json().string("firstTimestamp")),
-                    first.event().lastSeen());
+            return first.event().firstSeen();
         }
         Condition scheduled = pod.condition("PodScheduled");
         return scheduled == null || scheduled.since() == null ? pod.createdAt() : scheduled.since();

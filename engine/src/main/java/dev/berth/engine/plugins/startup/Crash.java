@@ -7,6 +7,7 @@ import dev.berth.engine.core.model.Event;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.Quantity;
 import dev.berth.engine.core.model.Resources;
+import dev.berth.engine.core.model.Times;
 import dev.berth.engine.framework.diagnosis.Inquiry;
 import dev.berth.engine.framework.diagnosis.NearMiss;
 import dev.berth.engine.framework.finding.Code;
@@ -18,6 +19,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +36,9 @@ final class Crash {
 
     /** The kubelet's delay doubles from 10s, so one of minutes follows at least four crashes in a row. */
     private static final Pattern LONG_BACK_OFF = Pattern.compile("back-off \\d+m");
+
+    private static final Pattern DELAY = Pattern.compile("back-off (\\d{1,3}m\\d{1,2}s|\\d{1,3}s)");
+    private static final Duration LONGEST_DELAY = Duration.ofMinutes(5);
 
     private final StartingPod starting;
     private final Container container;
@@ -74,7 +79,7 @@ final class Crash {
     }
 
     Explanation explain() {
-        Explanation found = cause().rootedIn(container.name());
+        Explanation found = cause().rootedIn(container.name()).lasting(began());
         Duration run = lastRun();
         String ending = end == null
                 ? ""
@@ -83,6 +88,31 @@ final class Crash {
         return found.because(starting.reported(name + " has restarted " + Words.count(status.restartCount(), "time")
                 + " on " + starting.pod().nodeName() + (status.waiting() == null ? "" : " and is in " + BACK_OFF)
                 + ending));
+    }
+
+    /** A pod that is ready for a moment in each run has conditions that go back only to its last crash. */
+    private @Nullable Instant began() {
+        ContainerStatus.Terminated last = status.lastTerminated();
+        Duration run = lastRun();
+        if (last == null || run == null || status.restartCount() == 0 || !(isShort(run) || recurs())) {
+            return null;
+        }
+        Instant started = starting.pod().startedAt();
+        if (started != null
+                && !starting.inquiry().isOlder(started, LONGEST_DELAY.plus(run).multipliedBy(status.restartCount()))) {
+            // Its restarts fill its whole life.
+            return started;
+        }
+        // Each delay is twice the one before, so those before it add up to nearly as much.
+        ContainerStatus.Waiting waiting = status.waiting();
+        Matcher delay = DELAY.matcher(waiting == null ? "" : waiting.message());
+        Instant lastStart = last.startedAt();
+        Event backOff = starting.event(container, "BackOff", message -> message.contains("restarting failed"));
+        return Times.earliest(
+                lastStart != null && delay.find()
+                        ? lastStart.minus(Duration.parse("PT" + delay.group(1))).plusSeconds(10)
+                        : lastStart,
+                backOff == null ? null : backOff.firstSeen());
     }
 
     private Explanation cause() {

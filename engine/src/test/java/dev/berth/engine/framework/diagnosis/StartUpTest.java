@@ -4,6 +4,7 @@ import static dev.berth.engine.testing.Sketch.deployment;
 import static dev.berth.engine.testing.Sketch.manifest;
 import static dev.berth.engine.testing.Sketch.node;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.berth.engine.core.json.Json;
 import dev.berth.engine.core.json.JsonObject;
@@ -13,6 +14,7 @@ import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.Times;
 import dev.berth.engine.core.patch.MergePatch;
 import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.framework.finding.Code;
 import dev.berth.engine.framework.finding.Finding;
 import dev.berth.engine.framework.finding.Fix;
 import dev.berth.engine.framework.finding.Status;
@@ -428,5 +430,45 @@ class StartUpTest {
                                 .formatted(present)));
 
         assertThat(scene.findings()).hasSize(findings).allMatch("blocked refusal-observed old"::equals);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            # Its restarts fill its life; or it ran well for long, and the kubelet's delay tells.
+            20    | False | waiting: {reason: CrashLoopBackOff, message: back-off 2m40s restarting}  | 1200
+            14400 | False | waiting: {reason: CrashLoopBackOff, message: back-off 2m40s restarting}  | 153
+            20    | True  | running: {startedAt: 'NOW'}                                               | 1200
+            """)
+    void aLoopThatIsReadyInEachRunHasLastedSinceBeforeItsLastCrash(int age, String ready, String state, int lasted) {
+        Scene scene = web("").later(Duration.ofMinutes(age));
+        Instant now = scene.cluster().now();
+        String status = """
+                status: {conditions: [{type: Ready, status: '%s', lastTransitionTime: 'NOW'}], startTime: '%s',
+                  containerStatuses: [{name: app, ready: %s, restartCount: 6, state: {%s},
+                    lastState: {terminated: {exitCode: 1, startedAt: '%s', finishedAt: 'NOW'}}}]}""".formatted(
+                        ready,
+                        Times.format(now.minusSeconds(age * 60L)),
+                        ready.equals("True"),
+                        state,
+                        Times.format(now.minusSeconds(3)))
+                .replace("NOW", Times.format(now));
+
+        assertThat(Diagnosis.of(scene.edit(Kinds.POD, "web", status).cluster()).findings())
+                .extracting(Finding::code, Finding::since)
+                .containsExactly(tuple(Code.CRASH_LOOP, now.minusSeconds(lasted)));
+    }
+
+    @Test
+    void aHookThatHangsIsNamedOnceTheContainerHasStarted() {
+        Scene creating = waiting(
+                web("lifecycle: {postStart: {exec: {command: [sleep, infinity]}}}"), "web", "ContainerCreating", "");
+        Scene started = creating.event(Kinds.POD, "web", "kubelet", "Started", "Started container app");
+
+        started.later(Duration.ofMinutes(3)).shows("waiting not-ready web", "postStart hook of container app");
+        started.later(LONG)
+                .shows("blocked not-ready web", "has probably not returned", "containers[0].lifecycle.postStart");
+        creating.event(Kinds.POD, "web", "kubelet", "Created", "Created container app")
+                .later(LONG)
+                .shows("blocked not-ready web", "berth cannot name the cause");
     }
 }
