@@ -200,14 +200,38 @@ class SizingTest {
     }
 
     @Test
-    void aLimitThatIsNotSizedIsNoAllClear() throws IOException {
+    void sizesTheCountsOfWhatWorkloadsKeep() throws IOException {
         Shop shop = cluster(
                 nodes(1, 4),
                 workload("Deployment", "web", "1", "", "", ""),
-                "{apiVersion: v1, kind: ResourceQuota, metadata: {name: team}, spec: {hard: {pods: 9, count/replicasets.apps: 1}}}");
+                workload("Deployment", "idle", "1", "replicas: 0, revisionHistoryLimit: 2,", "", ""),
+                workload("StatefulSet", "db", "1", "revisionHistoryLimit: 3,", "", ""),
+                "{apiVersion: batch/v1, kind: CronJob, metadata: {name: nightly}, spec: {schedule: '@daily', jobTemplate: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: c, image: i}]}}}}}}",
+                "{apiVersion: v1, kind: ResourceQuota, metadata: {name: team}, spec: {hard: {count/replicasets.apps: 2, count/controllerrevisions.apps: 1, count/jobs.batch: 1, count/deployments.apps: 7}}}");
 
-        assertThat(flat(shop.run("capacity --quota -n default").out()))
-                .contains("no rollout under it is proven", "count/replicasets.apps=1");
+        JsonObject answer = shop.json("capacity --quota -n default").object("quota");
+
+        assertThat(answer.objects("quotas").get(0).at("manifest", "spec", "hard"))
+                .isEqualTo(JsonObject.of("count/replicasets.apps", "15", "count/controllerrevisions.apps", "5")
+                        .with("count/jobs.batch", "5")
+                        .with("count/deployments.apps", "7"));
+        assertThat(answer.objects("quotas").get(0).object("fullSurge").string("count/replicasets.apps"))
+                .isEqualTo("16");
+        assertThat(answer.bool("proven")).isTrue();
+    }
+
+    @Test
+    void aQuotaThatIsLargeEnoughIsNoAllClearWithoutAProof() throws IOException {
+        Shop shop = cluster(
+                nodes(1, 4), "{apiVersion: v1, kind: ResourceQuota, metadata: {name: team}, spec: {hard: {pods: 9}}}");
+
+        assertThat(flat(shop.run(
+                                "capacity --quota -n default -f",
+                                shop.file(
+                                        "web.yaml",
+                                        workload("Deployment", "web", "1", "", "", "nodeSelector: {disk: none},")))
+                        .out()))
+                .contains("no rollout under it is proven");
     }
 
     @Test

@@ -26,7 +26,7 @@ public record QuotaNeed(String namespace, List<Member> workloads, List<Sized> qu
             Key object, int pods, @Nullable Key autoscaler, int surge, boolean needsSurge, Resources each) {}
 
     /**
-     * The lists hold only the resources that pods and claims use.
+     * The lists hold only the resources that workloads use: those of pods and claims, and the counts of what they keep.
      *
      * @param smallest with the limits on other objects as they were
      * @param today null for a quota that does not exist yet

@@ -43,6 +43,7 @@ public final class QuotaSizing {
     private final String namespace;
     private final UsageLimiter limiter;
     private final List<Consumer> consumers = new ArrayList<>();
+    private final List<Keeper> keepers = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
 
     /**
@@ -54,6 +55,9 @@ public final class QuotaSizing {
      */
     private record Consumer(
             QuotaNeed.Member member, List<KubeObject> next, List<List<KubeObject>> live, List<Prerequisite> lasting) {}
+
+    /** A workload that keeps ReplicaSets, revisions or Jobs, and will come to have {@code more} like {@code sample} at rest. */
+    private record Keeper(KubeObject sample, long more, boolean rolls) {}
 
     private QuotaSizing(Cluster observed, Cluster cluster, String namespace) {
         this.cluster = cluster;
@@ -137,6 +141,16 @@ public final class QuotaSizing {
         List<Pod> live = model.pods().stream().filter(pod -> !pod.isFinished()).toList();
         WorkloadModel.Target target = model.target();
         int pods = model instanceof PeriodicWorkload ? Math.max(target.pods(), live.size()) : target.pods();
+        WorkloadModel.History kept = model.kept();
+        if (kept != null) {
+            keepers.add(new Keeper(
+                    kept.kind().create(namespace, "any", JsonObject.EMPTY),
+                    Math.max(
+                            0,
+                            kept.most()
+                                    - cluster.controlledBy(stored, kept.kind()).size()),
+                    model instanceof RollingWorkload));
+        }
         if (pods == 0) {
             return;
         }
@@ -219,7 +233,7 @@ public final class QuotaSizing {
         Resources measured = hard.only(this::isUsedByWorkloads);
         Resources used = limiter.recount(cluster, quota).only(measured::has).orElse(measured.times(0));
         Resources atMaximum = used;
-        Resources onePod = Resources.NONE;
+        Resources oneMore = Resources.NONE;
         Resources surges = Resources.NONE;
         for (Consumer consumer : consumers) {
             // A rollout must be able to start from pods that are larger than its template.
@@ -234,13 +248,21 @@ public final class QuotaSizing {
                 atMaximum =
                         atMaximum.plus(charge(quota, List.of(claim.object())).times(claim.count()));
             }
-            onePod = consumer.member().needsSurge() ? onePod.max(each) : onePod;
+            oneMore = consumer.member().needsSurge() ? oneMore.max(each) : oneMore;
             surges = surges.plus(each.times(consumer.member().surge()));
+        }
+        for (Keeper keeper : keepers) {
+            Resources each = charge(quota, List.of(keeper.sample()));
+            atMaximum = atMaximum.plus(each.times(keeper.more()));
+            if (keeper.rolls()) {
+                oneMore = oneMore.max(each);
+                surges = surges.plus(each);
+            }
         }
         JsonObject spec = quota.specJson()
                 .with(
                         "hard",
-                        atMaximum.plus(onePod).only(measured::has).orElse(hard).toJson());
+                        atMaximum.plus(oneMore).only(measured::has).orElse(hard).toJson());
         return new QuotaNeed.Sized(
                 Kinds.QUOTA.create(namespace, quota.name(), spec),
                 exists ? measured : null,
@@ -253,7 +275,8 @@ public final class QuotaSizing {
         ResourceQuota alone =
                 Kinds.QUOTA.create(namespace, NEW_QUOTA, JsonObject.of("hard", JsonObject.of(resource, "0")));
         return Stream.of(Kinds.POD, Kinds.CLAIM)
-                .anyMatch(kind -> limiter.covers(alone, kind.create(namespace, "any", JsonObject.EMPTY)));
+                        .anyMatch(kind -> limiter.covers(alone, kind.create(namespace, "any", JsonObject.EMPTY)))
+                || keepers.stream().anyMatch(keeper -> limiter.covers(alone, keeper.sample()));
     }
 
     private Resources charge(ResourceQuota quota, List<KubeObject> objects) {

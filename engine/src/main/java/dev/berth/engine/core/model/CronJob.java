@@ -54,4 +54,8 @@ public final class CronJob extends Workload {
     public Labels jobLabels() {
         return new Labels(specJson().at("jobTemplate", "metadata", "labels"));
     }
+
+    public long finishedJobsKept() {
+        return specJson().number("successfulJobsHistoryLimit", 3) + specJson().number("failedJobsHistoryLimit", 1);
+    }
 }

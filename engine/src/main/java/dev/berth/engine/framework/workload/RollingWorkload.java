@@ -1,5 +1,6 @@
 package dev.berth.engine.framework.workload;
 
+import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.PodTemplate;
 import java.util.NavigableMap;
 
@@ -22,4 +23,9 @@ public interface RollingWorkload extends WorkloadModel {
 
     /** Whether {@code kubectl rollout status} would return now. It throws {@link ApiException} where that fails. */
     boolean isRolledOut();
+
+    @Override
+    default History kept() {
+        return new History(Kinds.CONTROLLER_REVISION, workload().revisionHistoryLimit() + 1L);
+    }
 }

@@ -1,5 +1,6 @@
 package dev.berth.engine.framework.workload;
 
+import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.ReplicatedWorkload;
 import dev.berth.engine.core.model.Workload;
@@ -33,6 +34,9 @@ public interface WorkloadModel {
      * @param keeps whether an active pod of its own is among those that it ends with
      */
     record Target(int pods, int fewestReady, Predicate<Pod> keeps) {}
+
+    /** The most objects of a kind, pods and claims aside, that it owns at rest. One that rolls out has one more meanwhile. */
+    record History(Kind<?> kind, long most) {}
 
     static WorkloadModel of(Cluster cluster, Workload workload) {
         return of(Workloads.kindOf(cluster, workload), cluster, workload);
@@ -90,6 +94,11 @@ public interface WorkloadModel {
     /** What it has yet to create, pods aside, to run so many of them. */
     default List<Prerequisite> prerequisites(int pods) {
         return List.of();
+    }
+
+    /** Null if it keeps nothing of its earlier templates or runs. */
+    default @Nullable History kept() {
+        return null;
     }
 
     /** Tells the pods that are known to be from another template than it has now. */

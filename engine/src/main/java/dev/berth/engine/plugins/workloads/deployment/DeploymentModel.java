@@ -126,6 +126,11 @@ record DeploymentModel(Cluster cluster, Deployment workload) implements RollingW
     }
 
     @Override
+    public History kept() {
+        return new History(Kinds.REPLICA_SET, workload.revisionHistoryLimit() + 1L);
+    }
+
+    @Override
     public boolean isRolledOut() {
         if (DeploymentStatus.hasTimedOut(workload)) {
             throw new ApiException(

@@ -53,6 +53,17 @@ record CronJobModel(Cluster cluster, CronJob workload) implements PeriodicWorklo
     }
 
     @Override
+    public History kept() {
+        return new History(
+                Kinds.JOB,
+                workload.finishedJobsKept()
+                        + Math.max(
+                                1,
+                                runs().filter(run -> !run.workload().isFinished())
+                                        .count()));
+    }
+
+    @Override
     public Job nextRun() {
         return Kinds.JOB.view(Kinds.JOB
                 .skeleton(workload.namespace(), workload.name() + "-next")
