@@ -77,6 +77,7 @@ import dev.berth.engine.plugins.openshift.SecurityContextConstraints;
 import dev.berth.engine.plugins.operators.OperatorAssumptions;
 import dev.berth.engine.plugins.operators.OperatorPods;
 import dev.berth.engine.plugins.owners.GarbageCollector;
+import dev.berth.engine.plugins.owners.HeldWorkloads;
 import dev.berth.engine.plugins.pods.PodKinds;
 import dev.berth.engine.plugins.podsecurity.PodSecurity;
 import dev.berth.engine.plugins.policy.MutatingAdmissionPolicy;
@@ -397,6 +398,7 @@ public final class Standard {
                 new PoolPins(),
                 new RepeatedEvictions(),
                 new FailedJobs(),
+                new HeldWorkloads(),
                 new UnfinishedWork(),
                 // These three answer for what all the others leave.
                 new StartUps(),

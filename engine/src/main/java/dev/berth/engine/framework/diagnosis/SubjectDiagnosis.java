@@ -37,21 +37,25 @@ final class SubjectDiagnosis {
 
     static List<Finding> of(Inquiry inquiry, Subject subject, boolean asked) {
         SubjectDiagnosis diagnosis = new SubjectDiagnosis(inquiry, subject);
-        if (subject.object() instanceof Workload workload && workload.isTerminating()) {
-            return List.of();
+        boolean isDeleted = subject.object() instanceof Workload workload && workload.isTerminating();
+        if (!isDeleted) {
+            diagnosis.existingPods();
+            diagnosis.missingPods();
         }
-        diagnosis.existingPods();
-        for (Workload workload : subject.workloads()) {
-            if (!isAnsweredFor(inquiry.cluster(), workload)) {
-                new MissingPods(inquiry, subject, workload, diagnosis.ledger).explain();
+        for (SubjectExaminer examiner : inquiry.cluster().plugins(SubjectExaminer.class)) {
+            if (!isDeleted || examiner.examinesDeleted()) {
+                examiner.examine(inquiry, subject, asked, diagnosis.ledger);
             }
         }
-
-        inquiry.cluster()
-                .plugins(SubjectExaminer.class)
-                .forEach(examiner -> examiner.examine(inquiry, subject, asked, diagnosis.ledger));
-
         return diagnosis.ledger.findings();
+    }
+
+    private void missingPods() {
+        for (Workload workload : subject.workloads()) {
+            if (!isAnsweredFor(cluster, workload)) {
+                new MissingPods(inquiry, subject, workload, ledger).explain();
+            }
+        }
     }
 
     private void existingPods() {

@@ -108,6 +108,7 @@ public enum Code {
     RESIZE_PENDING,
     SERVICE_MISSING,
     NAMESPACE_TERMINATING,
+    WORKLOAD_TERMINATING,
 
     // berth cannot tell.
     INCOMPLETE_INPUT,

@@ -25,6 +25,7 @@ public final class Candidates {
             Code.NOT_MODELLED,
             Code.CONTROL_PLANE_DOWN,
             Code.NAMESPACE_TERMINATING,
+            Code.WORKLOAD_TERMINATING,
             Code.DATA_DELETED,
             Code.DEPENDS_ON_TIE,
             Code.NEVER_RESTS,

@@ -11,6 +11,7 @@ import dev.berth.engine.framework.controller.Change;
 import dev.berth.engine.framework.controller.Controller;
 import dev.berth.engine.framework.controller.Metadata;
 import dev.berth.engine.framework.controller.WorkQueue;
+import dev.berth.engine.framework.simulation.Deletion;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +21,6 @@ import org.jspecify.annotations.Nullable;
  * absent from a dump is not lost: it has to be seen to go.
  */
 public final class GarbageCollector implements Controller {
-    private static final String FOREGROUND = "foregroundDeletion";
-    private static final String ORPHAN = "orphan";
     /** Keys of this made-up kind are named by the uid of an owner that was removed. */
     private static final Kind<?> REMOVED = Kind.other("berth/v1", "RemovedOwner", "removedowners", false);
 
@@ -56,15 +55,15 @@ public final class GarbageCollector implements Controller {
             if (!cluster.dependentsOf(object.uid()).isEmpty()) {
                 queue.enqueue(REMOVED.key("", object.uid()));
             }
-        } else if (isHeldFor(object, FOREGROUND)
-                || isHeldFor(object, ORPHAN)
+        } else if (isHeldFor(object, Deletion.FOREGROUND_FINALIZER)
+                || isHeldFor(object, Deletion.ORPHAN_FINALIZER)
                 || (ownersChanged && hasLostAnOwner(cluster, object))) {
             queue.enqueue(object.key());
         }
         if (change.isRemoval() || ownersChanged) {
             for (OwnerReference reference : (before == null ? object : before).owners()) {
                 KubeObject owner = find(cluster, reference, object);
-                if (owner != null && isHeldFor(owner, FOREGROUND)) {
+                if (owner != null && isHeldFor(owner, Deletion.FOREGROUND_FINALIZER)) {
                     queue.enqueue(owner.key());
                 }
             }
@@ -76,15 +75,15 @@ public final class GarbageCollector implements Controller {
         KubeObject object = api.cluster().get(key);
         if (key.kind().equals(REMOVED)) {
             api.cluster().dependentsOf(key.name()).forEach(dependent -> collect(dependent, key.name(), api));
-        } else if (object != null && isHeldFor(object, ORPHAN)) {
+        } else if (object != null && isHeldFor(object, Deletion.ORPHAN_FINALIZER)) {
             api.cluster()
                     .dependentsOf(object.uid())
                     .forEach(dependent -> api.edit(dependent.key(), Metadata.withoutOwner(object.uid())));
-            api.edit(key, Metadata.withoutFinalizer(ORPHAN));
-        } else if (object != null && isHeldFor(object, FOREGROUND)) {
+            api.edit(key, Metadata.withoutFinalizer(Deletion.ORPHAN_FINALIZER));
+        } else if (object != null && isHeldFor(object, Deletion.FOREGROUND_FINALIZER)) {
             api.cluster().dependentsOf(object.uid()).forEach(dependent -> collect(dependent, "", api));
             if (api.cluster().dependentsOf(object.uid()).stream().noneMatch(dependent -> blocks(dependent, object))) {
-                api.edit(key, Metadata.withoutFinalizer(FOREGROUND));
+                api.edit(key, Metadata.withoutFinalizer(Deletion.FOREGROUND_FINALIZER));
             }
         } else if (object != null) {
             collect(object, "", api);
@@ -98,7 +97,7 @@ public final class GarbageCollector implements Controller {
         boolean isAwaited = false;
         for (OwnerReference reference : object.owners()) {
             KubeObject owner = find(cluster, reference, object);
-            boolean waits = owner != null && isHeldFor(owner, FOREGROUND);
+            boolean waits = owner != null && isHeldFor(owner, Deletion.FOREGROUND_FINALIZER);
             if (waits
                     || reference.uid().equals(removedUid)
                     || (owner == null && cluster.coverage().simulated())) {
@@ -131,7 +130,7 @@ public final class GarbageCollector implements Controller {
         return owner != null && owner.uid().equals(reference.uid()) ? owner : null;
     }
 
-    private static boolean blocks(KubeObject dependent, KubeObject owner) {
+    static boolean blocks(KubeObject dependent, KubeObject owner) {
         return dependent.owners().stream()
                 .anyMatch(reference ->
                         reference.blocksDeletion() && reference.uid().equals(owner.uid()));
