@@ -45,7 +45,7 @@ final class AuditCommand implements Subcommand {
     @Override
     public int run(Console console) {
 
-        LoadedCluster loaded = source.load(console, selection.namespace());
+        LoadedCluster loaded = source.loadToAsk(console, selection.namespace(), null);
         Selected selected = selection.in(loaded);
         FailureRule rule = failures.rule(loaded.cluster(), selected.namespace());
         Set<Key> owners = selected.named().stream()

@@ -106,11 +106,27 @@ final class ClusterOptions {
 
     /** @param namespace the user's {@code -n}: what to read of a live cluster that may not be read whole */
     LoadedCluster load(Console console, @Nullable String namespace) {
-        return load(console, namespace, null);
+        return load(
+                console,
+                finished -> LiveCluster.read(
+                                kubernetes.controlPlane(), connection(console), namespace, console::progress)
+                        .map(finished));
     }
 
-    /** The same, but of a live cluster only that namespace if the shortcut finds it enough. */
-    LoadedCluster load(Console console, @Nullable String namespace, @Nullable Shortcut shortcut) {
+    /** The same for a command that applies no manifest. Of a live cluster it reads only that namespace if the shortcut finds it enough. */
+    LoadedCluster loadToAsk(Console console, @Nullable String namespace, @Nullable Shortcut shortcut) {
+        return load(
+                console,
+                finished -> LiveCluster.readToAsk(
+                        kubernetes.controlPlane(),
+                        connection(console),
+                        namespace,
+                        finished,
+                        shortcut,
+                        console::progress));
+    }
+
+    private LoadedCluster load(Console console, Function<UnaryOperator<Cluster>, LoadedCluster> readLive) {
         if (kept != null) {
             return kept.get();
         }
@@ -120,19 +136,9 @@ final class ClusterOptions {
         }
         time.check(dumps);
         Ecosystem ecosystem = ecosystem(console);
+        UnaryOperator<Cluster> finished = cluster -> finished(cluster, ecosystem);
         try {
-            if (isLive()) {
-                return LiveCluster.read(
-                        kubernetes.controlPlane(),
-                        connection(console),
-                        namespace,
-                        cluster -> finished(cluster, ecosystem),
-                        shortcut,
-                        console::progress);
-            }
-            LoadedCluster loaded = read(console);
-            return new LoadedCluster(
-                    finished(loaded.cluster(), ecosystem), loaded.locations(), loaded.contextNamespace());
+            return isLive() ? readLive.apply(finished) : read(console).map(finished);
         } finally {
             console.clearProgress();
         }

@@ -94,7 +94,7 @@ final class WhyCommand implements Subcommand {
         // A page also draws the nodes with all their pods.
         boolean mayBeNarrow = selection.namesObjects() && selection.isOfOneNamespace() && format != Format.HTML;
         LoadedCluster loaded =
-                source.load(console, selection.namespace(), mayBeNarrow ? new HealthyWorkloads(selection) : null);
+                source.loadToAsk(console, selection.namespace(), mayBeNarrow ? new HealthyWorkloads(selection) : null);
         Selected selected = selection.in(loaded);
         FailureRule rule = failures.rule(loaded.cluster(), selected.namespace());
         Report report = fixes.addTo(diagnose(loaded.cluster(), selected), loaded.cluster(), loaded.cluster(), console)

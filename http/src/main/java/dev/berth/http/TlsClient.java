@@ -68,6 +68,11 @@ public final class TlsClient implements AutoCloseable {
         }
     }
 
+    static {
+        // Jetty would otherwise start JMX to ask for the size of a reference, which only pads its queues.
+        System.setProperty("org.eclipse.jetty.util.referencesPerCacheLine", "16");
+    }
+
     private final HttpClient jetty = new HttpClient();
     private final Url server;
     private final String via;

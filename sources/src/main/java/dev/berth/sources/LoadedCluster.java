@@ -2,6 +2,7 @@ package dev.berth.sources;
 
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.finding.Locations;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,5 +15,9 @@ public record LoadedCluster(
     /** Where an object without a namespace goes when the user names none. */
     public String defaultNamespace() {
         return contextNamespace == null ? "default" : contextNamespace;
+    }
+
+    public LoadedCluster map(UnaryOperator<Cluster> change) {
+        return new LoadedCluster(change.apply(cluster), locations, contextNamespace);
     }
 }

@@ -1,18 +1,13 @@
 package dev.berth.sources.live;
 
-import dev.berth.engine.core.json.Json;
 import dev.berth.engine.core.json.JsonObject;
-import dev.berth.engine.core.json.TreeBuilder;
 import dev.berth.http.TlsClient;
-import dev.berth.sources.text.TextReader;
 import dev.berth.sources.wire.Protobuf;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.io.SequenceInputStream;
-import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
@@ -34,8 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ApiClient implements AutoCloseable {
     static final String JSON = "application/json";
-    /** Enough of a list for its metadata. */
-    private static final int HEAD = 2048;
+    static final Sleeper SLEEP = time -> Thread.sleep(time.toMillis());
 
     private static final int PAGES_IN_ADVANCE = 3;
     private static final int MOST_WAITS = 10;
@@ -87,13 +81,13 @@ public final class ApiClient implements AutoCloseable {
     private final Credentials credentials;
     private final Duration timeout;
     private final Sleeper sleeper;
-    private final ThreadLocal<TextReader> readers = ThreadLocal.withInitial(TextReader::new);
-    private final ThreadLocal<TreeBuilder> trees = ThreadLocal.withInitial(TreeBuilder::new);
+    private final ThreadLocal<Decoder> decoders;
     private final ExecutorService advance = Executors.newFixedThreadPool(PAGES_IN_ADVANCE, ApiClient::daemon);
     private volatile @Nullable Instant serverTime;
 
-    ApiClient(Kubeconfig config, Connection connection, Sleeper sleeper) {
+    ApiClient(Kubeconfig config, Connection connection, Sleeper sleeper, boolean keepsFieldSets) {
         this.config = config;
+        this.decoders = ThreadLocal.withInitial(() -> new Decoder(keepsFieldSets));
         this.transport = new Transport(config, connection);
         this.credentials = new Credentials(config, connection.interactive());
         this.timeout = connection.timeout();
@@ -117,7 +111,7 @@ public final class ApiClient implements AutoCloseable {
     }
 
     public Reply send(Request request) throws InterruptedException {
-        return exchange(request, 0, this::object);
+        return exchange(request, 0, decoders.get()::object);
     }
 
     Reply get(String path) throws InterruptedException {
@@ -126,11 +120,10 @@ public final class ApiClient implements AutoCloseable {
 
     /** Throws {@link Protobuf.Unknown} for an answer that only JSON can carry whole. {@code onHead} is given its first bytes. */
     Reply get(String path, String accept, Consumer<byte[]> onHead) throws InterruptedException {
-        return exchange(new Request("GET", path, "", null, timeout, ALL_WAITS, accept), MOST_RETRIES, body -> {
-            byte[] head = body.readNBytes(HEAD);
-            onHead.accept(head);
-            return object(new SequenceInputStream(new ByteArrayInputStream(head), body));
-        });
+        return exchange(
+                new Request("GET", path, "", null, timeout, ALL_WAITS, accept),
+                MOST_RETRIES,
+                body -> decoders.get().object(body, onHead));
     }
 
     /** Few run at once, however long the lists are. */
@@ -156,7 +149,7 @@ public final class ApiClient implements AutoCloseable {
             opened.run();
             BufferedReader lines = new BufferedReader(new InputStreamReader(body, StandardCharsets.UTF_8));
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-                events.accept(object(new ByteArrayInputStream(line.getBytes(StandardCharsets.UTF_8))));
+                events.accept(decoders.get().object(new ByteArrayInputStream(line.getBytes(StandardCharsets.UTF_8))));
             }
             return JsonObject.EMPTY;
         });
@@ -208,29 +201,9 @@ public final class ApiClient implements AutoCloseable {
         }
     }
 
-    private JsonObject object(InputStream body) throws IOException {
-        // Read first, so that a broken connection is told from broken JSON.
-        byte[] bytes = body.readAllBytes();
-        if (Protobuf.isOne(bytes)) {
-            return Protobuf.reply(bytes, trees.get(), this::json);
-        }
-        if (json(bytes) instanceof JsonObject object) {
-            return object;
-        }
-        throw new IllegalArgumentException("not an object");
-    }
-
-    private Json json(byte[] text) {
-        try {
-            return readers.get().reply(new ByteArrayInputStream(text));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
     private JsonObject refusal(InputStream body, Credential credential) throws IOException {
         try {
-            JsonObject status = object(body);
+            JsonObject status = decoders.get().object(body);
             return status.with("message", transport.withoutSecrets(status.string("message"), credential));
         } catch (IllegalArgumentException notJson) {
             return JsonObject.EMPTY;

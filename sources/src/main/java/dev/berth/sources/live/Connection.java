@@ -38,7 +38,7 @@ public record Connection(
      * @throws UnreadableClusterException if there is none
      */
     public ApiClient open() {
-        return open(time -> Thread.sleep(time.toMillis()));
+        return open(ApiClient.SLEEP, true);
     }
 
     /** The same, but in a pod that has no kubeconfig it takes the pod's service account. */
@@ -62,15 +62,16 @@ public record Connection(
                         pod.with(JsonObject.of("tokenFile", token)),
                         ""),
                 this,
-                time -> Thread.sleep(time.toMillis()));
+                ApiClient.SLEEP,
+                true);
     }
 
-    ApiClient open(ApiClient.Sleeper sleeper) {
+    ApiClient open(ApiClient.Sleeper sleeper, boolean keepsFieldSets) {
         if (files().isEmpty()) {
             throw new UnreadableClusterException(
                     "no kubeconfig was found. Give one with --kubeconfig or KUBECONFIG, or give a dump with --from PATH");
         }
-        return new ApiClient(Kubeconfig.read(files(), context), this, sleeper);
+        return new ApiClient(Kubeconfig.read(files(), context), this, sleeper, keepsFieldSets);
     }
 
     private List<Path> files() {

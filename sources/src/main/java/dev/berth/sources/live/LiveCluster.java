@@ -90,7 +90,7 @@ public final class LiveCluster {
      */
     public static LoadedCluster read(
             ControlPlane controlPlane, Connection connection, @Nullable String namespace, Consumer<String> progress) {
-        return read(controlPlane, connection, namespace, progress, time -> Thread.sleep(time.toMillis()));
+        return read(controlPlane, connection, namespace, progress, ApiClient.SLEEP);
     }
 
     public static LoadedCluster read(
@@ -99,7 +99,7 @@ public final class LiveCluster {
             @Nullable String namespace,
             Consumer<String> progress,
             ApiClient.Sleeper sleeper) {
-        try (ApiClient client = connection.open(sleeper)) {
+        try (ApiClient client = connection.open(sleeper, true)) {
 
             progress.accept("Connecting to " + client.server());
             return new LoadedCluster(
@@ -110,18 +110,19 @@ public final class LiveCluster {
     }
 
     /**
-     * The same, but of that namespace alone if the shortcut finds it enough.
+     * For a question that applies no manifest. It reads that namespace alone if the shortcut finds it enough, and it
+     * passes over the field sets in {@code managedFields}, which are a third of most objects.
      *
      * @param finish is applied to the cluster, before the shortcut sees it
      */
-    public static LoadedCluster read(
+    public static LoadedCluster readToAsk(
             ControlPlane controlPlane,
             Connection connection,
             @Nullable String namespace,
             UnaryOperator<Cluster> finish,
             @Nullable Shortcut shortcut,
             Consumer<String> progress) {
-        try (ApiClient client = connection.open()) {
+        try (ApiClient client = connection.open(ApiClient.SLEEP, false)) {
             progress.accept("Connecting to " + client.server());
             Function<Cluster, LoadedCluster> loaded =
                     cluster -> new LoadedCluster(finish.apply(cluster), Locations.NONE, client.namespace());

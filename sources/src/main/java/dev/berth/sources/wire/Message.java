@@ -24,6 +24,7 @@ final class Message {
         final boolean omitsZero;
         final boolean isInlined;
         final boolean isClaim;
+        final boolean isFieldSet;
         final int hash = System.identityHashCode(this);
         private final String messageName;
         private @Nullable Message message;
@@ -40,6 +41,7 @@ final class Message {
             this.omitsZero = type.omitsZero();
             this.isInlined = name.startsWith(INLINED);
             this.isClaim = messageName.equals("io.k8s.api.core.v1.PersistentVolumeClaim");
+            this.isFieldSet = name.equals("fieldsV1");
             this.messageName = messageName;
         }
 

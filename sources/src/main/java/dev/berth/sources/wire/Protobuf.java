@@ -59,6 +59,7 @@ public final class Protobuf {
     private final TreeBuilder trees;
     private final Function<byte[], Json> json;
     private final boolean skipsUnknownFields;
+    private final boolean keepsFieldSets;
 
     // The last value of each field and length, with its place. Replicas are neighbours, and most of their bytes repeat.
     private final @Nullable Field[] recentFields = new Field[SLOTS];
@@ -66,7 +67,13 @@ public final class Protobuf {
     private final int[] recentStarts = new int[SLOTS];
     private final int[] recentEnds = new int[SLOTS];
 
-    private Protobuf(byte[] bytes, TreeBuilder trees, Function<byte[], Json> json, boolean skipsUnknownFields) {
+    private Protobuf(
+            byte[] bytes,
+            TreeBuilder trees,
+            Function<byte[], Json> json,
+            boolean skipsUnknownFields,
+            boolean keepsFieldSets) {
+        this.keepsFieldSets = keepsFieldSets;
         this.json = json;
         this.bytes = bytes;
         this.trees = trees;
@@ -79,24 +86,30 @@ public final class Protobuf {
         return resource != null && Message.isKnown(resource.type()) && !kind.equals(CustomDefinition.KIND);
     }
 
-    public static boolean isOne(byte[] body) {
-        return body.length >= MAGIC.length && Arrays.equals(body, 0, MAGIC.length, MAGIC, 0, MAGIC.length);
+    public static boolean isOne(byte[] body, int length) {
+        return length >= MAGIC.length && Arrays.equals(body, 0, MAGIC.length, MAGIC, 0, MAGIC.length);
     }
 
-    /** A server's answer, of which nothing may be lost: an unknown field throws {@link Unknown}. Some fields hold text for {@code json}. */
-    public static JsonObject reply(byte[] body, TreeBuilder trees, Function<byte[], Json> json) {
-        return new Protobuf(body, trees, json, false).decode();
+    /**
+     * A server's answer, in the first bytes of {@code body}. An unknown field throws {@link Unknown}, so none is lost.
+     *
+     * @param json for the fields that hold text
+     * @param keepsFieldSets whether the entries of {@code managedFields} keep their {@code fieldsV1}
+     */
+    public static JsonObject reply(
+            byte[] body, int length, TreeBuilder trees, Function<byte[], Json> json, boolean keepsFieldSets) {
+        return new Protobuf(body, trees, json, false, keepsFieldSets).decode(length);
     }
 
     /** A client's request. As an API server does, it passes over the fields that it does not know. */
     public static JsonObject request(byte[] body, Function<byte[], Json> json) {
-        return new Protobuf(body, new TreeBuilder(), json, true).decode();
+        return new Protobuf(body, new TreeBuilder(), json, true, true).decode(body.length);
     }
 
     /** The token of a list's next page, from the first bytes of this one; empty if they hold none. */
     public static String continueToken(byte[] head) {
         try {
-            Wire wire = envelope(head);
+            Wire wire = envelope(head, head.length);
             wire.next();
             wire.enter();
             return wire.next() ? wire.textAt(3) : "";
@@ -105,19 +118,19 @@ public final class Protobuf {
         }
     }
 
-    private static Wire envelope(byte[] body) {
-        if (!isOne(body)) {
+    private static Wire envelope(byte[] body, int length) {
+        if (!isOne(body, length)) {
             throw new IllegalArgumentException(
                     "provided data does not appear to be a protobuf message, expected prefix [107 56 115 0]");
         }
-        return new Wire(body, MAGIC.length, body.length);
+        return new Wire(body, MAGIC.length, length);
     }
 
-    private JsonObject decode() {
+    private JsonObject decode(int length) {
         String apiVersion = "";
         String kind = "";
         Wire content = null;
-        for (Wire envelope = envelope(bytes); envelope.next(); ) {
+        for (Wire envelope = envelope(bytes, length); envelope.next(); ) {
             if (envelope.number == 1) {
                 apiVersion = envelope.textAt(1);
                 kind = envelope.textAt(2);
@@ -187,7 +200,7 @@ public final class Protobuf {
                 trees.add(field.name, items(wire, field.element(), depth + 1));
             } else if (field.form == Type.Form.MAP) {
                 trees.add(field.name, entries(wire, field.element(), depth + 1));
-            } else if (!field.omitsZero || wire.value != 0) {
+            } else if ((!field.omitsZero || wire.value != 0) && (keepsFieldSets || !field.isFieldSet)) {
                 // Go sends the zero values that its JSON leaves out.
                 Json value = value(wire, field, depth + 1);
                 if (value != JsonNull.NULL) {

@@ -388,7 +388,7 @@ class KubeconfigTest {
 
     private ApiClient open(String cluster, String user) throws IOException {
         return kept(MockApi.connection(api.kubeconfig(folder, cluster, user), null, MINUTE, Map.of())
-                .open(waits::add));
+                .open(waits::add, true));
     }
 
     private static Reply get(ApiClient client) throws InterruptedException {

@@ -30,7 +30,7 @@ class LiveFeedTest implements LiveFeed.Listener {
 
     LiveFeedTest(@TempDir Path folder) throws IOException {
         client = MockApi.connection(api.kubeconfig(folder, "", "{as: viewer}"), null, Duration.ofMinutes(1), Map.of())
-                .open(waits::add);
+                .open(waits::add, true);
     }
 
     @AfterEach
