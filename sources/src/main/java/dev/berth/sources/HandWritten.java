@@ -1,7 +1,6 @@
 package dev.berth.sources;
 
 import dev.berth.engine.core.json.JsonObject;
-import dev.berth.engine.core.model.Job;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
@@ -11,6 +10,7 @@ import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.PriorityClass;
 import dev.berth.engine.core.model.ResourceQuota;
 import dev.berth.engine.core.model.Times;
+import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.admission.Admission;
 import dev.berth.engine.framework.admission.BuiltIns;
@@ -104,7 +104,9 @@ final class HandWritten {
         JsonObject json = object.json();
         if (unstarted
                 && (object instanceof Pod
-                        || (object instanceof Job && !object.specJson().has("selector"))
+                        || (object instanceof Workload workload
+                                && workload.generatesSelector()
+                                && !object.specJson().has("selector"))
                         || (object instanceof PersistentVolumeClaim
                                 && object.statusJson().isEmpty()))) {
             json = json.with(

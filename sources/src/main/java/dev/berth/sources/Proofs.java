@@ -87,9 +87,11 @@ final class Proofs {
                 > 0;
         add(certain, Kinds.POD, hasPods);
         add(certain, Kinds.NODE, workload.reported("readyReplicas") + workload.reported("desiredNumberScheduled") > 0);
-        if (workload instanceof Deployment) {
-            add(certain, Kinds.REPLICA_SET, hasPods || workload.annotations().has("deployment.kubernetes.io/revision"));
-        }
+        add(
+                certain,
+                Kinds.REPLICA_SET,
+                workload.annotations().has(Deployment.REVISION_ANNOTATION)
+                        || (hasPods && workload.kind().equals(Kinds.DEPLOYMENT)));
         if (hasPods) {
             PodSpec spec = workload.template().spec();
             add(likely, Kinds.SERVICE_ACCOUNT, true);

@@ -6,12 +6,14 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.InstanceofCheck;
 import com.tngtech.archunit.core.domain.JavaAccess;
 import com.tngtech.archunit.core.domain.JavaCall;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Plugin;
 import dev.berth.engine.framework.admission.Invalid;
 import dev.berth.engine.framework.admission.Shortage;
@@ -132,6 +134,20 @@ class ArchitectureTest {
                 .dependOnClassesThat()
                 .resideInAPackage("..plugins.ports")
                 .check(PRODUCT);
+    }
+
+    /** Any other code asks the {@link Workload} or its model what it needs to know, so that a new kind can answer too. */
+    @Test
+    void onlyTheirOwnPluginsTellTheKindsOfWorkloadApart() {
+        List<InstanceofCheck> checks = PRODUCT.stream()
+                .flatMap(type -> type.getInstanceofChecks().stream())
+                .filter(check -> check.getRawType().isAssignableTo(Workload.class)
+                        && !check.getRawType().getModifiers().contains(JavaModifier.ABSTRACT))
+                .toList();
+        assertThat(checks)
+                .isNotEmpty()
+                .allSatisfy(check -> assertThat(check.getOwner().getOwner().getName())
+                        .startsWith("dev.berth.engine.plugins.workloads."));
     }
 
     @Test

@@ -1,6 +1,5 @@
 package dev.berth.engine.analysis;
 
-import dev.berth.engine.core.model.Job;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.Kinds;
@@ -47,11 +46,9 @@ public record Progress(Key object, Stage stage, String state) {
         if (object == null || object.isTerminating()) {
             return new Progress(key, Stage.ENDED, object == null ? "was deleted" : "is being deleted");
         }
-        if (object instanceof Job job) {
-            return ofJob(job);
-        }
         if (object instanceof Workload workload) {
-            return ofWorkload(WorkloadModel.of(cluster, workload));
+            WorkloadModel model = WorkloadModel.of(cluster, workload);
+            return Lifecycle.FINITE.isOf(cluster, key.kind()) ? ofJob(model) : ofWorkload(model);
         }
         if (object instanceof Pod pod) {
             return ofPod(pod);
@@ -102,7 +99,8 @@ public record Progress(Key object, Stage stage, String state) {
                                 : ""));
     }
 
-    private static Progress ofJob(Job job) {
+    private static Progress ofJob(WorkloadModel model) {
+        Workload job = model.workload();
         if (job.isFinished()) {
             return job.is("Complete")
                     ? new Progress(job.key(), Stage.READY, "is complete")
@@ -111,7 +109,8 @@ public record Progress(Key object, Stage stage, String state) {
         return new Progress(
                 job.key(),
                 Stage.UNDER_WAY,
-                "has " + job.reported("succeeded") + " of " + Words.count(job.completions(), "completion") + " and "
+                "has " + job.reported("succeeded") + " of "
+                        + Words.count(model.size().inAll(), "completion") + " and "
                         + Words.count(job.reported("active"), "active pod"));
     }
 

@@ -1,12 +1,11 @@
 package dev.berth.engine.analysis;
 
 import dev.berth.engine.core.json.JsonObject;
-import dev.berth.engine.core.model.Deployment;
-import dev.berth.engine.core.model.Job;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Times;
+import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.Derived;
 import dev.berth.engine.framework.admission.Room;
@@ -20,6 +19,7 @@ import dev.berth.engine.framework.finding.Obstacle;
 import dev.berth.engine.framework.finding.Report;
 import dev.berth.engine.framework.finding.Status;
 import dev.berth.engine.framework.simulation.Simulation;
+import dev.berth.engine.framework.workload.Workloads;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumSet;
@@ -132,8 +132,8 @@ public final class RolloutWait {
     private static boolean isGrave(Cluster cluster, Finding finding) {
         return finding.isBlocked()
                 || (finding.status() == Status.UNKNOWN
-                        && cluster.get(finding.object()) instanceof Deployment deployment
-                        && deployment.isPastDeadline());
+                        && cluster.get(finding.object()) instanceof Workload workload
+                        && workload.isPastDeadline());
     }
 
     private static boolean isRipe(Cluster cluster, Finding finding, Instant seen) {
@@ -187,7 +187,8 @@ public final class RolloutWait {
             }
             if (!pod.restartPolicy().equals("Always")) {
                 best = best.without(pod.key());
-                best = cluster.controllerOf(pod) instanceof Job job ? best.without(job.key()) : best;
+                Workload job = Workloads.jobOf(cluster, pod);
+                best = job == null ? best : best.without(job.key());
             } else if (!pod.isReady()) {
                 best = best.with(started(pod, cluster.now()));
             }

@@ -1,9 +1,9 @@
 package dev.berth.engine.analysis.apply;
 
-import dev.berth.engine.core.model.Job;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.Pod;
+import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.framework.finding.Finding;
 import dev.berth.engine.framework.finding.Words;
 import dev.berth.engine.framework.simulation.Written;
@@ -97,7 +97,7 @@ record ReleaseHook(KubeObject manifest, Set<Moment> deleted) {
         boolean isBlocked = stuck.stream().anyMatch(Finding::isBlocked);
         boolean hasEnded = now.is("Failed")
                 || (now instanceof Pod pod && pod.isFinished())
-                || (now instanceof Job job && job.isSuspended());
+                || (now instanceof Workload job && job.isSuspended());
         boolean fails = isBlocked || hasEnded;
         if (deleted.contains(fails ? Moment.ON_FAILURE : Moment.ON_SUCCESS)) {
             // It will be gone when the plan looks.

@@ -10,6 +10,7 @@ public final class CronJob extends Workload {
         super(Kinds.CRON_JOB, json);
     }
 
+    @Override
     public boolean isSuspended() {
         return specJson().bool("suspend");
     }

@@ -8,4 +8,14 @@ public final class DaemonSet extends Workload {
     DaemonSet(JsonObject json) {
         super(Kinds.DAEMON_SET, json);
     }
+
+    @Override
+    public int readyPods() {
+        return reported("numberReady");
+    }
+
+    @Override
+    public String templateGenerationKey() {
+        return TEMPLATE_GENERATION;
+    }
 }

@@ -32,16 +32,22 @@ public final class Deployment extends ReplicatedWorkload {
     }
 
     /** Ten minutes for one that states none. */
+    @Override
     public Duration progressDeadline() {
         int seconds = specJson().integer("progressDeadlineSeconds", Integer.MAX_VALUE);
         return Duration.ofSeconds(seconds == Integer.MAX_VALUE ? 600 : seconds);
     }
 
-    /** Whether its controller has given up waiting for the present template. */
+    @Override
     public boolean isPastDeadline() {
         Condition progress = condition("Progressing");
         return progress != null
                 && progress.reason().equals("ProgressDeadlineExceeded")
                 && observedGeneration() >= generation();
+    }
+
+    @Override
+    public boolean countsAnnotations() {
+        return true;
     }
 }

@@ -12,6 +12,7 @@ public final class Job extends Workload {
         return specJson().integer("parallelism", 1);
     }
 
+    @Override
     public boolean isSuspended() {
         return specJson().bool("suspend");
     }
@@ -32,5 +33,20 @@ public final class Job extends Workload {
 
     public boolean countsFailuresPerIndex() {
         return specJson().has("backoffLimitPerIndex");
+    }
+
+    @Override
+    public int backoffLimit() {
+        return specJson().integer("backoffLimit", countsFailuresPerIndex() ? Integer.MAX_VALUE : 6);
+    }
+
+    @Override
+    public boolean generatesSelector() {
+        return !hasManualSelector();
+    }
+
+    @Override
+    public boolean orphansByDefault() {
+        return true;
     }
 }

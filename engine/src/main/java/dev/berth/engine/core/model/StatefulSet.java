@@ -44,9 +44,4 @@ public final class StatefulSet extends ReplicatedWorkload {
     public boolean statesRollingUpdate() {
         return specJson().object("updateStrategy").has("rollingUpdate");
     }
-
-    /** The Service that gives its pods their DNS names; may be empty. */
-    public String serviceName() {
-        return specJson().string("serviceName");
-    }
 }

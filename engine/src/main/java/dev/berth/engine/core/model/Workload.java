@@ -1,7 +1,9 @@
 package dev.berth.engine.core.model;
 
 import dev.berth.engine.core.json.JsonObject;
+import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** An object that makes pods from a template. */
 public abstract class Workload extends KubeObject {
@@ -58,11 +60,64 @@ public abstract class Workload extends KubeObject {
 
     /** Whether it replaces a pod only once somebody has deleted that. */
     public final boolean updatesOnDelete() {
-        return specJson().object("updateStrategy").string("type").equals("OnDelete");
+        return updateStrategy().equals("OnDelete");
+    }
+
+    public final String updateStrategy() {
+        return specJson().object("updateStrategy").string("type");
     }
 
     /** The bounds of a StatefulSet's or a DaemonSet's update. */
     public final JsonObject rollingUpdate() {
         return specJson().at("updateStrategy", "rollingUpdate");
+    }
+
+    /** Whether it has been told to make no pods for now, as only some kinds can be. */
+    public boolean isSuspended() {
+        return false;
+    }
+
+    public int readyPods() {
+        return reported("readyReplicas");
+    }
+
+    /** How long a rollout may make no progress; null for a kind that sets no bound. */
+    public @Nullable Duration progressDeadline() {
+        return null;
+    }
+
+    /** Whether its controller has given up waiting for the present template. */
+    public boolean isPastDeadline() {
+        return false;
+    }
+
+    /** The Service that gives its pods their DNS names; most kinds have none. */
+    public final String serviceName() {
+        return specJson().string("serviceName");
+    }
+
+    /** How often a container may fail before its controller takes notice. */
+    public int backoffLimit() {
+        return 1;
+    }
+
+    /** Whether the API server makes up its selector, from its uid. */
+    public boolean generatesSelector() {
+        return false;
+    }
+
+    /** Whether a deletion that names no policy leaves its pods behind. */
+    public boolean orphansByDefault() {
+        return false;
+    }
+
+    /** Whether a change to its annotations is a new generation, since its controller copies them. */
+    public boolean countsAnnotations() {
+        return false;
+    }
+
+    /** The annotation in which the API server counts its templates; empty if it does not. */
+    public String templateGenerationKey() {
+        return "";
     }
 }

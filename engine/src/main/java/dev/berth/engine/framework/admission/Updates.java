@@ -4,8 +4,6 @@ import static dev.berth.engine.framework.admission.AdmissionRequest.sameContent;
 
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.CsiDriver;
-import dev.berth.engine.core.model.DaemonSet;
-import dev.berth.engine.core.model.Deployment;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.Namespace;
@@ -125,15 +123,16 @@ public final class Updates {
         }
         boolean changed = !sameContent(before.json(), after.json());
         JsonObject metadata = after.metadata();
-        if (after instanceof DaemonSet set) {
-            metadata = withTemplateGeneration(
-                    metadata,
-                    before,
-                    !set.template().equals(Kinds.DAEMON_SET.cast(before).template()));
+        if (before instanceof Workload was
+                && after instanceof Workload now
+                && !now.templateGenerationKey().isEmpty()) {
+            metadata = withTemplateGeneration(metadata, was, !now.template().equals(was.template()));
         }
         boolean counts = after instanceof CsiDriver
                 || (NewObjects.countsGenerations(after.kind()) && !(after instanceof PriorityClass));
-        boolean annotated = after instanceof Deployment && !before.annotations().equals(after.annotations());
+        boolean annotated = after instanceof Workload workload
+                && workload.countsAnnotations()
+                && !before.annotations().equals(after.annotations());
         if ((changed || annotated) && counts) {
             metadata = metadata.with("generation", stored.generation() + 1);
         }
@@ -143,12 +142,12 @@ public final class Updates {
         return after.kind().view(json.with("metadata", metadata));
     }
 
-    private static JsonObject withTemplateGeneration(JsonObject metadata, KubeObject before, boolean isNewTemplate) {
-        String stated = before.annotations().getOrEmpty(DaemonSet.TEMPLATE_GENERATION);
+    private static JsonObject withTemplateGeneration(JsonObject metadata, Workload before, boolean isNewTemplate) {
+        String stated = before.annotations().getOrEmpty(before.templateGenerationKey());
         if (!stated.matches("[0-9]{1,18}")) {
             return metadata;
         }
         String counted = Long.toString(Long.parseLong(stated) + (isNewTemplate ? 1 : 0));
-        return metadata.withIn("annotations", DaemonSet.TEMPLATE_GENERATION, counted);
+        return metadata.withIn("annotations", before.templateGenerationKey(), counted);
     }
 }

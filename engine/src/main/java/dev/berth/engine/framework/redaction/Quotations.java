@@ -1,7 +1,6 @@
 package dev.berth.engine.framework.redaction;
 
 import dev.berth.engine.core.json.JsonObject;
-import dev.berth.engine.core.model.Deployment;
 import dev.berth.engine.core.model.Event;
 import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.Kinds;
@@ -10,7 +9,7 @@ import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.PersistentVolume;
 import dev.berth.engine.core.model.PersistentVolumeClaim;
 import dev.berth.engine.core.model.Pod;
-import dev.berth.engine.core.model.ReplicaSet;
+import dev.berth.engine.core.model.ReplicatedWorkload;
 import dev.berth.engine.core.model.VolumeAttachment;
 import dev.berth.engine.core.schema.Kept;
 import dev.berth.engine.core.state.Cluster;
@@ -104,10 +103,10 @@ public final class Quotations {
         if (object instanceof Event event) {
             return event.isWarning() && !event.reason().equals("FailedScheduling");
         }
-        if (object instanceof Deployment || object instanceof ReplicaSet) {
+        if (object instanceof ReplicatedWorkload) {
             return object.conditions().stream()
-                    .anyMatch(each -> each.type().equals("ReplicaFailure")
-                            || !each.status().equals("True"));
+                    .anyMatch(each -> !each.isTrue()
+                            || !(each.type().equals("Available") || each.type().equals("Progressing")));
         }
         return !(object instanceof Node);
     }

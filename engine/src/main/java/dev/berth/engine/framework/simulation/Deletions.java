@@ -1,7 +1,6 @@
 package dev.berth.engine.framework.simulation;
 
 import dev.berth.engine.core.json.JsonObject;
-import dev.berth.engine.core.model.Job;
 import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
@@ -9,6 +8,7 @@ import dev.berth.engine.core.model.Namespace;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.PriorityClass;
 import dev.berth.engine.core.model.Times;
+import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.framework.admission.BuiltIns;
 import dev.berth.engine.framework.finding.ApiException;
 import java.time.Instant;
@@ -40,7 +40,7 @@ final class Deletions {
         KubeObject result = isHeld
                 ? transaction.put(stored, stored.kind(), json)
                 : transaction.remove(stored.kind(), stored instanceof Pod ? json : stored.json());
-        boolean orphansSilently = stored instanceof Job && options.propagation() == Deletion.Propagation.UNSTATED;
+        boolean orphansSilently = orphansByDefault(stored) && options.propagation() == Deletion.Propagation.UNSTATED;
         return transaction.commit(
                 result,
                 orphansSilently
@@ -112,7 +112,7 @@ final class Deletions {
 
     private static List<String> finalizers(KubeObject stored, Deletion.Propagation stated) {
         List<String> finalizers = new ArrayList<>(stored.finalizers());
-        String unstated = finalizers.contains(Deletion.ORPHAN_FINALIZER) || stored instanceof Job
+        String unstated = finalizers.contains(Deletion.ORPHAN_FINALIZER) || orphansByDefault(stored)
                 ? Deletion.ORPHAN_FINALIZER
                 : "";
         String wanted = switch (stated) {
@@ -128,5 +128,9 @@ final class Deletions {
             finalizers.add(wanted);
         }
         return finalizers;
+    }
+
+    private static boolean orphansByDefault(KubeObject object) {
+        return object instanceof Workload workload && workload.orphansByDefault();
     }
 }

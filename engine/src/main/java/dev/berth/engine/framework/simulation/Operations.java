@@ -1,7 +1,6 @@
 package dev.berth.engine.framework.simulation;
 
 import dev.berth.engine.core.json.JsonObject;
-import dev.berth.engine.core.model.Deployment;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
@@ -110,10 +109,12 @@ public final class Operations {
 
     /** {@code kubectl rollout pause} or {@code resume}, which fail where there is nothing to change. */
     Written pause(Key key, boolean paused) {
-        if (!(get(key) instanceof Deployment deployment)) {
+        if (!(get(key) instanceof Workload workload
+                && WorkloadModel.of(simulation.cluster(), workload) instanceof RollingWorkload rolling
+                && rolling.canPause())) {
             throw ApiException.badRequest("a " + key.kind().name() + " cannot be paused");
         }
-        if (deployment.isPaused() == paused) {
+        if (rolling.isPaused() == paused) {
             throw ApiException.badRequest(key + (paused ? " is already paused" : " is not paused"));
         }
         return edit(key, json -> json.withIn("spec", "paused", paused ? true : null));

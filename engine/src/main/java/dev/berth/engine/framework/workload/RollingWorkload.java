@@ -6,6 +6,10 @@ import java.util.NavigableMap;
 
 /** A workload that replaces its pods when its template changes, and that {@code kubectl rollout} works on. */
 public interface RollingWorkload extends WorkloadModel {
+    default boolean canPause() {
+        return false;
+    }
+
     default boolean isPaused() {
         return false;
     }

@@ -4,6 +4,7 @@ import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.Lists;
+import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.ControlPlane;
@@ -72,6 +73,13 @@ public final class Workloads {
                 && cluster.get(key) instanceof Workload workload
                 && WorkloadModel.of(cluster, workload) instanceof RollingWorkload model
                 && !model.reusesPodNames();
+    }
+
+    /** The pod's controller, if that runs pods to completion. */
+    public static @Nullable Workload jobOf(Cluster cluster, Pod pod) {
+        return cluster.controllerOf(pod) instanceof Workload owner && Lifecycle.FINITE.isOf(cluster, owner.kind())
+                ? owner
+                : null;
     }
 
     /** The workloads that create its pods: itself, or its members. */

@@ -2,11 +2,11 @@ package dev.berth.engine.plugins.autoscaling;
 
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Condition;
-import dev.berth.engine.core.model.Deployment;
 import dev.berth.engine.core.model.Event;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.Pod;
+import dev.berth.engine.core.model.ReplicatedWorkload;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.Index;
 import dev.berth.engine.framework.diagnosis.Inquiry;
@@ -231,7 +231,7 @@ public final class Autoscalers {
     private boolean runs(String name) {
         return cluster.keys(Index.DEPLOYMENTS_BY_WORD, name.substring(name.lastIndexOf('-') + 1)).stream()
                 .anyMatch(key -> key.name().contains(name)
-                        && cluster.get(key) instanceof Deployment found
+                        && cluster.get(key) instanceof ReplicatedWorkload found
                         && found.replicas() > 0);
     }
 }

@@ -1,7 +1,6 @@
 package dev.berth.engine.plugins.disruption;
 
 import dev.berth.engine.core.json.JsonObject;
-import dev.berth.engine.core.model.Deployment;
 import dev.berth.engine.core.model.IntOrPercent;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
@@ -9,7 +8,6 @@ import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.Labels;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.PodDisruptionBudget;
-import dev.berth.engine.core.model.ReplicaSet;
 import dev.berth.engine.core.model.ReplicatedWorkload;
 import dev.berth.engine.core.model.Times;
 import dev.berth.engine.core.model.Workload;
@@ -22,6 +20,7 @@ import dev.berth.engine.framework.controller.WorkQueue;
 import dev.berth.engine.framework.simulation.Assumer;
 import dev.berth.engine.framework.simulation.Premises;
 import dev.berth.engine.framework.simulation.Write;
+import dev.berth.engine.framework.workload.Workloads;
 import dev.berth.engine.plugins.workloads.Counters;
 import java.time.Duration;
 import java.time.Instant;
@@ -177,8 +176,10 @@ public final class DisruptionController extends NamedController implements Assum
         Map<Key, Integer> scales = new HashMap<>();
         for (Pod pod : pods) {
             KubeObject owner = cluster.controllerOf(pod);
-            if (owner instanceof ReplicaSet && cluster.controllerOf(owner) instanceof Deployment deployment) {
-                owner = deployment;
+            if (owner != null
+                    && cluster.controllerOf(owner) instanceof ReplicatedWorkload top
+                    && Workloads.memberKind(cluster, top).equals(owner.kind())) {
+                owner = top;
             }
             if (owner instanceof ReplicatedWorkload workload) {
                 scales.put(workload.key(), workload.replicas());

@@ -2,7 +2,6 @@ package dev.berth.engine.plugins.nodes;
 
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.InvalidValueException;
-import dev.berth.engine.core.model.Job;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.Kinds;
@@ -10,6 +9,7 @@ import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.PersistentVolumeClaim;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Times;
+import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.controller.Api;
 import dev.berth.engine.framework.controller.Change;
@@ -202,9 +202,7 @@ public final class Kubelet extends NamedController {
             api.editStatus(pod.key(), old -> PodStatuses.finished(pod, script.exitCode(), now));
         } else if (!PodStatuses.isCrashLooping(pod)) {
             // Restarts are not played one by one, or the cluster would never rest. A Job sees them reach its limit.
-            int restarts = api.cluster().controllerOf(pod) instanceof Job job
-                    ? job.specJson().integer("backoffLimit", 6)
-                    : 1;
+            int restarts = api.cluster().controllerOf(pod) instanceof Workload owner ? owner.backoffLimit() : 1;
             api.editStatus(
                     pod.key(), old -> PodStatuses.crashLooping(pod, script.exitCode(), Math.max(1, restarts), now));
         }

@@ -2,10 +2,11 @@ package dev.berth.engine.plugins.nodes;
 
 import dev.berth.engine.core.model.Durations;
 import dev.berth.engine.core.model.InvalidValueException;
-import dev.berth.engine.core.model.Job;
 import dev.berth.engine.core.model.Labels;
 import dev.berth.engine.core.model.Pod;
+import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.framework.workload.Workloads;
 import dev.berth.engine.plugins.workloads.Numerals;
 import java.time.Duration;
 import java.util.List;
@@ -39,10 +40,10 @@ record PodScript(@Nullable Duration runTime, int exitCode, boolean becomesReady)
         if (!neverReady.equalsIgnoreCase("true") && !neverReady.equalsIgnoreCase("false")) {
             throw unreadable(pod, NEVER_READY, "true or false");
         }
+        Workload job = Workloads.jobOf(cluster, pod);
         boolean isHook = HOOK_MARKS.stream()
-                .anyMatch(mark -> notes.has(mark)
-                        || (cluster.controllerOf(pod) instanceof Job job
-                                && job.annotations().has(mark)));
+                .anyMatch(mark ->
+                        notes.has(mark) || (job != null && job.annotations().has(mark)));
         Duration implied = notes.has(EXIT_CODE) || isHook ? Duration.ZERO : null;
         Duration runTime = notes.has(RUN_TIME) ? duration(pod) : implied;
         return new PodScript(runTime, (int) code, neverReady.equalsIgnoreCase("false"));

@@ -1,7 +1,6 @@
 package dev.berth.engine.plugins.queues;
 
 import dev.berth.engine.core.json.JsonObject;
-import dev.berth.engine.core.model.Job;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.Kinds;
@@ -17,6 +16,7 @@ import dev.berth.engine.framework.admission.Names;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +29,6 @@ public final class Kueue {
     static final String GATE = "kueue.x-k8s.io/admission";
     static final String DEFAULT_QUEUE = "default";
     static final String NEVER = "Never";
-    private static final String FEWEST_PODS = "kueue.x-k8s.io/job-min-parallelism";
 
     public static final KindSpec<?> FLAVORS = spec(ResourceFlavor.KIND)
             .provenBy(dump -> dump.list(ClusterQueue.KIND).stream()
@@ -47,6 +46,9 @@ public final class Kueue {
     /** Without any one of these, nothing can be said of admission. */
     static final List<Kind<?>> NEEDED =
             List.of(LocalQueue.KIND, ClusterQueue.KIND, ResourceFlavor.KIND, QueuedWorkload.KIND);
+
+    /** The kinds that hand their queue on to the pods or the Jobs that they make. */
+    static final List<Kind<?>> HAND_ON = List.of(Kinds.DEPLOYMENT, Kinds.CRON_JOB);
 
     private Kueue() {}
 
@@ -84,20 +86,13 @@ public final class Kueue {
     }
 
     static boolean isStopped(KubeObject object) {
-        return object instanceof Job job
-                ? job.isSuspended() && !job.isFinished()
-                : object instanceof Pod pod && pod.spec().schedulingGates().contains(GATE);
+        Queueable queueable = Queueable.of(object);
+        return queueable != null && queueable.isStopped();
     }
 
-    /** Whether it gets a Workload of its own, as opposed to being part of a JobSet's, a group's or the like. */
     static boolean standsAlone(KubeObject object) {
-        OwnerReference owner = object.controller();
-        if (object instanceof Job) {
-            return owner == null || owner.kind().equals(Kinds.CRON_JOB.name());
-        }
-        return object instanceof Pod
-                && !object.labels().has(GROUP_LABEL)
-                && (owner == null || owner.kind().equals(Kinds.REPLICA_SET.name()));
+        Queueable queueable = Queueable.of(object);
+        return queueable != null && queueable.standsAlone();
     }
 
     /** The Workload that stands for it or for its owner. */
@@ -128,13 +123,10 @@ public final class Kueue {
 
     /** The Workload that Kueue makes for a Job or a pod. */
     static QueuedWorkload workloadFor(Cluster cluster, KubeObject owner) {
-        JsonObject template = JsonObject.of("spec", podSpec(owner).json().without("schedulingGates"));
-        JsonObject set = JsonObject.of("name", "main", "count", 1, "template", template);
-        if (owner instanceof Job job) {
-            String fewest = job.annotations().getOrEmpty(FEWEST_PODS);
-            set = set.with("count", podCount(job))
-                    .with("minCount", fewest.matches("[1-9][0-9]{0,8}") ? Integer.valueOf(fewest) : null);
-        }
+        Queueable queueable = Objects.requireNonNull(Queueable.of(owner));
+        JsonObject template = JsonObject.of("spec", queueable.podSpec().json().without("schedulingGates"));
+        JsonObject set = JsonObject.of("name", "main", "count", queueable.podCount(), "template", template)
+                .with("minCount", queueable.fewestPods());
         String stem = Names.cut(owner.name(), 200);
         String name = "%s-%s-%05x"
                 .formatted(
@@ -150,21 +142,13 @@ public final class Kueue {
                 "queueName",
                 queueName(owner),
                 "priority",
-                priority(cluster, owner),
+                priority(cluster, owner, queueable.podSpec()),
                 "podSets",
                 List.of(set));
         return QueuedWorkload.KIND.view(QueuedWorkload.KIND
                 .atVersion(version)
                 .controlledBy(owner, name, JsonObject.EMPTY)
                 .with("spec", spec));
-    }
-
-    static int podCount(Job job) {
-        return Math.min(job.parallelism(), job.completions());
-    }
-
-    static PodSpec podSpec(KubeObject owner) {
-        return owner instanceof Job job ? job.template().spec() : new PodSpec(owner.specJson());
     }
 
     /** The WorkloadPriorityClass that it names and that does not exist. Kueue then makes no Workload. */
@@ -174,13 +158,13 @@ public final class Kueue {
         return wereRead && !key.name().isEmpty() && cluster.get(key) == null ? key : null;
     }
 
-    private static int priority(Cluster cluster, KubeObject owner) {
+    private static int priority(Cluster cluster, KubeObject owner, PodSpec spec) {
         WorkloadPriorityClass own =
                 cluster.get(WorkloadPriorityClass.KIND, owner.labels().getOrEmpty(PRIORITY_LABEL));
         if (own != null) {
             return own.value();
         }
-        String name = podSpec(owner).priorityClassName();
+        String name = spec.priorityClassName();
         return cluster.list(Kinds.PRIORITY_CLASS).stream()
                 .filter(each ->
                         name.isEmpty() ? each.isGlobalDefault() : each.name().equals(name))

@@ -1,7 +1,6 @@
 package dev.berth.engine.plugins.queues;
 
 import dev.berth.engine.core.json.JsonObject;
-import dev.berth.engine.core.model.Job;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.Kinds;
@@ -21,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 /** Keeps a Workload for each queued Job and pod, admits what {@link Line} lets in, and starts and stops their owners. */
 public final class KueueController implements Controller {
     private static final Key ALL = ClusterQueue.KIND.key("", "*");
-    private static final List<String> PLACEMENT = List.of("nodeSelector", "tolerations", "affinity");
 
     @Override
     public String name() {
@@ -74,11 +72,11 @@ public final class KueueController implements Controller {
 
     /** Brings a Workload up to date with its owner and its queues. */
     private static void follow(QueuedWorkload workload, Api api) {
-        KubeObject owner = ownerOf(workload, api.cluster());
+        Queueable owner = ownerOf(workload, api.cluster());
         if (workload.isFinished()) {
             return;
         }
-        if ((owner instanceof Job job && job.isFinished()) || (owner instanceof Pod pod && pod.isFinished())) {
+        if (owner != null && owner.isFinished()) {
             api.editStatus(workload.key(), status -> with(status, QueuedWorkload.FINISHED, true, "Finished", api));
         } else if (owner != null && isOutdated(workload, owner)) {
             stop(workload, owner, api);
@@ -87,9 +85,9 @@ public final class KueueController implements Controller {
             api.editStatus(
                     workload.key(),
                     status -> admitted(status.without("admission"), false, "Pending", "NoReservation", api));
-        } else if (owner instanceof Job job && workload.holdsQuota()) {
+        } else if (owner != null && workload.holdsQuota()) {
             QueuedWorkload.PodSet set = workload.podSets().get(0);
-            int spare = set.count() - (job.completions() - job.reported("succeeded"));
+            int spare = set.count() - owner.podsToGo();
             if (spare > workload.reclaimable(set.name())) {
                 JsonObject reclaimable = JsonObject.of("name", set.name(), "count", spare);
                 api.editStatus(workload.key(), status -> status.with("reclaimablePods", List.of(reclaimable)));
@@ -98,32 +96,23 @@ public final class KueueController implements Controller {
     }
 
     /** The Job or the pod whose own Workload it is; null for one that berth does not start or stop. */
-    private static @Nullable KubeObject ownerOf(QueuedWorkload workload, Cluster cluster) {
+    private static @Nullable Queueable ownerOf(QueuedWorkload workload, Cluster cluster) {
         KubeObject owner = cluster.controllerOf(workload);
         return owner != null
                         && Kueue.standsAlone(owner)
                         && !owner.isTerminating()
                         && workload.podSets().size() == 1
-                ? owner
+                ? Queueable.of(owner)
                 : null;
     }
 
-    private static boolean isOutdated(QueuedWorkload workload, KubeObject owner) {
-        QueuedWorkload.PodSet set = workload.podSets().get(0);
-        if (owner instanceof Job job
-                && Kueue.podCount(job) != set.count()
-                && workload.assignments().stream().noneMatch(given -> given.count() == Kueue.podCount(job))) {
-            return true;
-        }
-        return !workload.holdsQuota()
-                && Kueue.isStopped(owner)
-                && !Kueue.queueName(owner).isEmpty()
-                && (!Kueue.queueName(owner).equals(workload.localQueue().name())
-                        || (owner instanceof Job
-                                && !Kueue.podSpec(owner)
-                                        .json()
-                                        .only(PLACEMENT)
-                                        .equals(set.template().spec().json().only(PLACEMENT))));
+    private static boolean isOutdated(QueuedWorkload workload, Queueable owner) {
+        String queue = Kueue.queueName(owner.object());
+        return owner.hasOutgrown(workload)
+                || (!workload.holdsQuota()
+                        && owner.isStopped()
+                        && !queue.isEmpty()
+                        && !queue.equals(workload.localQueue().name()));
     }
 
     private static boolean isDrained(QueuedWorkload workload, Cluster cluster) {
@@ -158,59 +147,26 @@ public final class KueueController implements Controller {
 
     /** Has the owner run if, and only if, its Workload is admitted. */
     private static void steer(QueuedWorkload workload, Api api) {
-        KubeObject owner = ownerOf(workload, api.cluster());
+        Queueable owner = ownerOf(workload, api.cluster());
         if (owner == null || workload.isFinished()) {
             return;
         }
         if (!workload.isAdmitted()) {
             stop(workload, owner, api);
-        } else if (Kueue.isStopped(owner) && !workload.is("Evicted")) {
-            JsonObject spec = Kueue.podSpec(owner).json();
+        } else if (owner.isStopped() && !workload.is("Evicted")) {
+            JsonObject spec = owner.podSpec().json();
             for (String name : workload.flavors()) {
                 ResourceFlavor flavor = api.cluster().get(ResourceFlavor.KIND, name);
                 spec = flavor == null ? spec : flavor.addTo(spec);
             }
-            if (owner instanceof Job job) {
-                int admitted = workload.assignments().stream()
-                        .mapToInt(QueuedWorkload.Assignment::count)
-                        .sum();
-                QueuedWorkload.PodSet set = workload.podSets().get(0);
-                editSuspended(job, spec, set.fewest() < set.count() ? admitted : job.parallelism(), false, api);
-            } else {
-                JsonObject ungated = spec.removing(
-                        "schedulingGates", gate -> gate.string("name").equals(Kueue.GATE));
-                api.edit(owner.key(), json -> json.with("spec", ungated));
-            }
+            owner.start(workload, spec, api);
         }
     }
 
-    /** A Job gets back what it was before its flavors were added. A pod cannot be gated again. */
-    private static void stop(QueuedWorkload workload, KubeObject owner, Api api) {
-        if (Kueue.isStopped(owner)) {
-            return;
+    private static void stop(QueuedWorkload workload, Queueable owner, Api api) {
+        if (!owner.isStopped()) {
+            owner.stop(workload, api);
         }
-        if (owner instanceof Job job) {
-            api.edit(job.key(), json -> json.withIn("spec", "suspend", true));
-            List<String> added = List.of("nodeSelector", "tolerations");
-            JsonObject original =
-                    workload.podSets().get(0).template().spec().json().only(added);
-            JsonObject spec = job.template().spec().json().withoutAll(added).withAll(original);
-            editSuspended(job, spec, job.parallelism(), true, api);
-        } else {
-            api.delete(owner.key());
-        }
-    }
-
-    /** The API server lets a template change only in a suspended Job that has no start time. */
-    private static void editSuspended(Job job, JsonObject podSpec, int parallelism, boolean stays, Api api) {
-        api.editStatus(job.key(), status -> status.without("startTime"));
-        api.edit(
-                job.key(),
-                json -> json.edit(
-                        "spec",
-                        spec -> spec.withIn("template", "spec", podSpec)
-                                .with("parallelism", parallelism)
-                                .with("suspend", stays)));
     }
 
     private static JsonObject admitted(JsonObject status, boolean holds, String ofQuota, String ofAdmission, Api api) {

@@ -1,11 +1,11 @@
 package dev.berth.engine.plugins.queues;
 
 import dev.berth.engine.core.json.JsonObject;
-import dev.berth.engine.core.model.Job;
 import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.Pod;
+import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.framework.admission.AdmissionPlugin;
 import dev.berth.engine.framework.admission.AdmissionRequest;
 import dev.berth.engine.framework.remedy.ManualRefusal;
@@ -37,8 +37,9 @@ public final class KueueWebhook implements AdmissionPlugin {
 
     @Override
     public void validate(AdmissionRequest request) {
-        if (request.oldObject() instanceof Job before
-                && request.object() instanceof Job job
+        if (request.kind().equals(Kinds.JOB)
+                && request.oldObject() instanceof Workload before
+                && request.object() instanceof Workload job
                 && !job.isSuspended()
                 && !Kueue.queueName(job).equals(Kueue.queueName(before))
                 && Kueue.workloadOf(request.cluster(), before) != null) {

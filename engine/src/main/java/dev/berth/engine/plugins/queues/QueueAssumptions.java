@@ -1,7 +1,5 @@
 package dev.berth.engine.plugins.queues;
 
-import dev.berth.engine.core.model.CronJob;
-import dev.berth.engine.core.model.Deployment;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
@@ -57,8 +55,8 @@ public final class QueueAssumptions implements Assumer, PlanNotes {
         Cluster cluster = premises.cluster();
         Key queue = LocalQueue.KIND.key(object.namespace(), Kueue.queueName(object));
         OwnerReference owner = object.controller();
-        boolean isPlayed = Kueue.isPlayed(cluster)
-                && (Kueue.standsAlone(object) || object instanceof Deployment || object instanceof CronJob);
+        boolean isPlayed =
+                Kueue.isPlayed(cluster) && (Kueue.standsAlone(object) || Kueue.HAND_ON.contains(object.kind()));
         if (!isPlayed
                 && !(object instanceof Pod && owner != null && owner.kind().equals(Kinds.JOB.name()))
                 && (Kueue.isPlayed(cluster) || !cluster.coverage().simulated())) {

@@ -1,7 +1,6 @@
 package dev.berth.engine.plugins.queues;
 
 import dev.berth.engine.core.model.Condition;
-import dev.berth.engine.core.model.Deployment;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.KubeObject;
@@ -15,6 +14,7 @@ import dev.berth.engine.framework.finding.Explanation;
 import dev.berth.engine.framework.finding.Status;
 import dev.berth.engine.framework.finding.Words;
 import dev.berth.engine.framework.workload.Owners;
+import dev.berth.engine.framework.workload.Workloads;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
@@ -214,7 +214,7 @@ final class QueueExplanation {
                     .sharing(queue.key().toString())
                     .advise("Wait: Kueue admits it when enough quota is given back. Free nodes make no difference.");
             Key top = Owners.topOf(cluster, workload.owner());
-            if (cluster.get(top) instanceof Deployment
+            if (Workloads.isInterchangeable(cluster, top)
                     && none.shortages().stream().allMatch(each -> each.isFinal() || isHeldOnlyBy(top, queue, each))) {
                 found.restated(Code.QUEUE_TOO_SMALL, Status.BLOCKED, found.headline())
                         .adviseInstead(

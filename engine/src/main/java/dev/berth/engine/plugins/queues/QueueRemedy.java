@@ -2,11 +2,9 @@ package dev.berth.engine.plugins.queues;
 
 import dev.berth.engine.core.json.Json;
 import dev.berth.engine.core.json.JsonObject;
-import dev.berth.engine.core.model.CronJob;
-import dev.berth.engine.core.model.Deployment;
-import dev.berth.engine.core.model.Job;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.controller.Change;
 import dev.berth.engine.framework.diagnosis.NearMiss;
@@ -19,6 +17,7 @@ import dev.berth.engine.framework.remedy.Move;
 import dev.berth.engine.framework.remedy.Remedy;
 import dev.berth.engine.framework.remedy.Safeguard;
 import dev.berth.engine.framework.remedy.Situation;
+import dev.berth.engine.framework.workload.Lifecycle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -54,11 +53,13 @@ public final class QueueRemedy implements Remedy, Safeguard {
                     .ifAgreedBy(off.object(), "it was stopped on purpose, and all that waits in it may start"));
         } else if (decision instanceof Decision.NoFlavor none
                 && none.isFinal()
-                && cluster.get(held.workload().owner()) instanceof Job job) {
+                && cluster.get(held.workload().owner()) instanceof Workload job
+                && Queueable.of(job) != null) {
             int fewer = Line.OF.apply(cluster).mostPods(held.workload(), none.queue(), each -> !each.isFinal());
             List<Edit> edits = new ArrayList<>(
                     List.of(new Edit.Put(job.key(), Place.ROOT.field("spec", "parallelism"), Json.of(fewer))));
-            if (cluster.controllerOf(job) instanceof CronJob cronJob) {
+            if (cluster.controllerOf(job) instanceof Workload cronJob
+                    && Lifecycle.PERIODIC.isOf(cluster, cronJob.kind())) {
                 edits.add(new Edit.Put(
                         cronJob.key(), Place.ROOT.field("spec", "jobTemplate", "spec", "parallelism"), Json.of(fewer)));
             }
@@ -104,12 +105,12 @@ public final class QueueRemedy implements Remedy, Safeguard {
         } else {
             String label = wrong.kind().equals(LocalQueue.KIND) ? Kueue.QUEUE_LABEL : Kueue.PRIORITY_LABEL;
             KubeObject top = Objects.requireNonNullElse(cluster.get(situation.subject()), referrer);
-            if (referrer instanceof Job || referrer.equals(top)) {
+            if (Lifecycle.FINITE.isOf(cluster, referrer.kind()) || referrer.equals(top)) {
                 edits.add(labelling(referrer, Place.ROOT, label, meant));
             }
-            if (top instanceof CronJob) {
+            if (Lifecycle.PERIODIC.isOf(cluster, top.kind())) {
                 edits.add(labelling(top, Place.ROOT.field("spec", "jobTemplate"), label, meant));
-            } else if (top instanceof Deployment) {
+            } else if (Kueue.HAND_ON.contains(top.kind())) {
                 edits.add(labelling(
                         top,
                         top.labels().has(label) ? Place.ROOT : Place.ROOT.field("spec", "template"),

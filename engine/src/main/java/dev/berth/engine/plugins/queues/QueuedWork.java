@@ -1,6 +1,5 @@
 package dev.berth.engine.plugins.queues;
 
-import dev.berth.engine.core.model.Job;
 import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
@@ -19,16 +18,19 @@ import dev.berth.engine.framework.finding.Explanation;
 import dev.berth.engine.framework.finding.Finding;
 import dev.berth.engine.framework.finding.Obstacle;
 import dev.berth.engine.framework.finding.Words;
+import dev.berth.engine.framework.workload.Workloads;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Explains what Kueue holds: a suspended Job, a gated pod, or the Workload of anything else. */
 public final class QueuedWork implements SubjectExaminer, GateExaminer, ObjectExaminer {
     @Override
     public void examine(Inquiry inquiry, Subject subject, boolean asked, Ledger ledger) {
-        for (Workload member : subject.workloads()) {
-            if (member instanceof Job job && Kueue.holds(inquiry.cluster(), job)) {
-                ledger.add(explain(inquiry, job), "is held by Kueue", Kueue.podCount(job), job.createdAt());
+        for (Workload job : subject.workloads()) {
+            Queueable queueable = Queueable.of(job);
+            if (queueable != null && Kueue.holds(inquiry.cluster(), job)) {
+                ledger.add(explain(inquiry, job), "is held by Kueue", queueable.podCount(), job.createdAt());
             }
         }
     }
@@ -59,7 +61,7 @@ public final class QueuedWork implements SubjectExaminer, GateExaminer, ObjectEx
     @Override
     public Explanation unplaced(Inquiry inquiry, PodSource source, Explanation found) {
         Cluster cluster = inquiry.cluster();
-        KubeObject owner = cluster.controllerOf(source.pod()) instanceof Job job ? job : source.pod();
+        KubeObject owner = Objects.requireNonNullElse(Workloads.jobOf(cluster, source.pod()), source.pod());
         QueuedWorkload workload = Kueue.workloadOf(cluster, owner);
         for (String name : workload == null ? List.<String>of() : workload.flavors()) {
             ResourceFlavor flavor = cluster.get(ResourceFlavor.KIND, name);

@@ -4,7 +4,6 @@ import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.PersistentVolumeClaim;
 import dev.berth.engine.core.model.Pod;
-import dev.berth.engine.core.model.ReplicaSet;
 import dev.berth.engine.core.model.Requirement;
 import dev.berth.engine.core.model.ResourceQuota;
 import dev.berth.engine.core.state.Cluster;
@@ -17,6 +16,7 @@ import dev.berth.engine.framework.finding.Cause;
 import dev.berth.engine.framework.finding.Code;
 import dev.berth.engine.framework.finding.Explanation;
 import dev.berth.engine.framework.finding.Words;
+import dev.berth.engine.framework.workload.Workloads;
 import java.util.List;
 
 /** One quota that is too small: by how much, who uses it, and what would be enough. */
@@ -77,7 +77,7 @@ final class QuotaShortage {
                 .limit(1)
                 .forEach(holder -> found.advise("Pending pods hold quota while they run nothing: fix or stop "
                         + Words.named(holder.owner()) + " first."));
-        if (wanted instanceof ReplicaSet) {
+        if (Workloads.replicaKeepers(cluster.controlPlane()).contains(wanted.kind())) {
             found.advise("Old, empty ReplicaSets count too: delete one, or lower revisionHistoryLimit.");
         }
         return found.advise("Ask the quota's owner to raise it to at least " + Words.amounts(shortfall.needed())

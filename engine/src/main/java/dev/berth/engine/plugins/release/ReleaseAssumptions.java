@@ -4,7 +4,7 @@ import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.Pod;
-import dev.berth.engine.core.model.StatefulSet;
+import dev.berth.engine.core.model.ReplicatedWorkload;
 import dev.berth.engine.core.state.Assumption;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.simulation.Assumer;
@@ -22,8 +22,8 @@ public final class ReleaseAssumptions implements Assumer {
         if (write.byUser()) {
             Assumption.ofRelease(premises.cluster().release()).ifPresent(premises::assume);
         }
-        if (write.object() instanceof StatefulSet set
-                && set.specJson().object("updateStrategy").string("type").equals("Recreate")) {
+        if (write.object() instanceof ReplicatedWorkload set
+                && set.updateStrategy().equals("Recreate")) {
             premises.assume(notModelled(set.key(), "the Recreate strategy"));
         }
     }

@@ -4,7 +4,6 @@ import dev.berth.engine.core.model.Container;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.ReplicatedWorkload;
-import dev.berth.engine.core.model.StatefulSet;
 import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.admission.Room;
@@ -27,7 +26,7 @@ public final class MissingServices implements SubjectExaminer {
                 || !Backends.areServicesShown(cluster, namespace)) {
             return;
         }
-        String named = workload instanceof StatefulSet set ? set.serviceName() : "";
+        String named = workload.serviceName();
         // A limit of zero is a rule against Services, and no accident.
         Room.Shortfall full = Lists.find(
                 Room.of(cluster, Kinds.SERVICE.view(Kinds.SERVICE.skeleton(namespace, workload.name())))

@@ -6,10 +6,8 @@ import dev.berth.engine.core.model.LabelSelector;
 import dev.berth.engine.core.model.Labels;
 import dev.berth.engine.core.model.OwnerReference;
 import dev.berth.engine.core.model.Pod;
-import dev.berth.engine.core.model.ReplicaSet;
 import dev.berth.engine.core.model.Service;
 import dev.berth.engine.core.model.SpreadConstraint;
-import dev.berth.engine.core.model.StatefulSet;
 import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.admission.validation.Field;
@@ -69,8 +67,10 @@ record DefaultSpread(List<SpreadConstraint> rules, boolean isListed) {
     private static LabelSelector ofOwner(Cluster cluster, Pod pod) {
         OwnerReference reference = pod.controller();
         KubeObject owner = reference == null ? null : cluster.get(reference.key(pod.namespace()));
-        if (owner instanceof ReplicaSet || owner instanceof StatefulSet) {
-            return ((Workload) owner).selector();
+        // The scheduler looks up only these kinds, whatever else keeps replicas.
+        if (owner instanceof Workload workload
+                && List.of(Kinds.REPLICA_SET, Kinds.STATEFUL_SET).contains(owner.kind())) {
+            return workload.selector();
         }
         return owner != null && owner.kind().name().equals("ReplicationController")
                 ? LabelSelector.matching(new Labels(owner.specJson().object("selector")))

@@ -4,7 +4,6 @@ import dev.berth.engine.core.model.Condition;
 import dev.berth.engine.core.model.Container;
 import dev.berth.engine.core.model.ContainerStatus;
 import dev.berth.engine.core.model.Event;
-import dev.berth.engine.core.model.Job;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Quantity;
@@ -37,12 +36,12 @@ public final class FailedJobs implements SubjectExaminer {
     @Override
     public void examine(Inquiry inquiry, Subject subject, boolean asked, Ledger ledger) {
         // Of a CronJob's runs, only the last that ended tells how it stands.
-        Workload last = subject.workloads().stream()
-                .filter(each -> each instanceof Job && each.isFinished())
+        Workload job = subject.workloads().stream()
+                .filter(Workload::isFinished)
                 .max(Ages.OLDEST_FIRST)
                 .orElse(null);
-        Condition failed = last == null ? null : last.condition("Failed");
-        if (!(last instanceof Job job)
+        Condition failed = job == null ? null : job.condition("Failed");
+        if (job == null
                 || failed == null
                 || !failed.isTrue()
                 || (ledger.isBlocked() && subject.key().equals(job.key()))) {
@@ -84,7 +83,7 @@ public final class FailedJobs implements SubjectExaminer {
     }
 
     /** Null if it may have run. At its deadline a Job deletes its pods, and counts them as failed whether or not they ran. */
-    private static @Nullable Explanation unstarted(Inquiry inquiry, Subject subject, Job job, List<Pod> pods) {
+    private static @Nullable Explanation unstarted(Inquiry inquiry, Subject subject, Workload job, List<Pod> pods) {
         if (!pods.isEmpty()) {
             Pod pod = pods.get(pods.size() - 1);
             return pod.allContainerStatuses().isEmpty() && pod.message().isEmpty()
@@ -136,7 +135,7 @@ public final class FailedJobs implements SubjectExaminer {
     }
 
     /** The last sign that a pod could not be made or started, from a Job none of whose pods is known to have started. */
-    private static @Nullable Event warning(Cluster cluster, Job job) {
+    private static @Nullable Event warning(Cluster cluster, Workload job) {
         List<Event> events = cluster.list(Kinds.EVENT, job.namespace()).stream()
                 .filter(event -> event.subject().equals(job.key())
                         || (event.subject().kind().equals(Kinds.POD)
@@ -151,7 +150,7 @@ public final class FailedJobs implements SubjectExaminer {
                         .orElse(null);
     }
 
-    private static Explanation ran(Inquiry inquiry, Subject subject, Job job, List<Pod> pods, Status status) {
+    private static Explanation ran(Inquiry inquiry, Subject subject, Workload job, List<Pod> pods, Status status) {
         Pod pod = pods.stream()
                 .filter(each -> each.phase().equals("Failed"))
                 .max(Ages.OLDEST_FIRST)

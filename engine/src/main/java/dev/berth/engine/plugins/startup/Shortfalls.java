@@ -1,7 +1,6 @@
 package dev.berth.engine.plugins.startup;
 
 import dev.berth.engine.core.model.Condition;
-import dev.berth.engine.core.model.Deployment;
 import dev.berth.engine.core.model.Event;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
@@ -18,6 +17,7 @@ import dev.berth.engine.framework.finding.Explanation;
 import dev.berth.engine.framework.finding.Words;
 import dev.berth.engine.framework.workload.Readiness;
 import dev.berth.engine.framework.workload.ReplicaCounts;
+import dev.berth.engine.framework.workload.RollingWorkload;
 import dev.berth.engine.framework.workload.WorkloadModel;
 import java.util.List;
 import java.util.Locale;
@@ -42,9 +42,8 @@ public final class Shortfalls implements SubjectExaminer {
             return;
         }
         Readiness readiness = Readiness.of(cluster, workload);
-        boolean isPastDeadline = workload instanceof Deployment deployment
-                && deployment.isPastDeadline()
-                && !deployment.isPaused()
+        boolean isPastDeadline = workload.isPastDeadline()
+                && !(model instanceof RollingWorkload rolling && rolling.isPaused())
                 && (readiness.isShort() || !reported.isComplete());
         if (!isPastDeadline && !(readiness.isShort() && inquiry.isOlder(readiness.since(), StartingPod.NORMAL))) {
             return;

@@ -6,7 +6,6 @@ import dev.berth.engine.core.model.Deployment;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.Pod;
-import dev.berth.engine.core.model.ReplicaSet;
 import dev.berth.engine.core.model.StatefulSet;
 import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
@@ -23,6 +22,7 @@ import dev.berth.engine.framework.remedy.Situation;
 import dev.berth.engine.framework.remedy.Template;
 import dev.berth.engine.framework.workload.RollingWorkload;
 import dev.berth.engine.framework.workload.WorkloadModel;
+import dev.berth.engine.framework.workload.Workloads;
 import dev.berth.engine.plugins.workloads.Numerals;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -127,7 +127,7 @@ public final class StartUpRemedy implements Remedy {
     }
 
     private static long revisionOf(Cluster cluster, Workload workload, Pod pod) {
-        if (cluster.controllerOf(pod) instanceof ReplicaSet set) {
+        if (cluster.controllerOf(pod) instanceof Workload set && Workloads.delegates(cluster, workload)) {
             return Numerals.annotated(set, Deployment.REVISION_ANNOTATION, 0);
         }
         String label = pod.labels().getOrEmpty(StatefulSet.REVISION_LABEL);

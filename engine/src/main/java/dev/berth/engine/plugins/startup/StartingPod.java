@@ -1,9 +1,9 @@
 package dev.berth.engine.plugins.startup;
 
 import dev.berth.engine.core.model.Container;
-import dev.berth.engine.core.model.Deployment;
 import dev.berth.engine.core.model.Event;
 import dev.berth.engine.core.model.Pod;
+import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.diagnosis.Inquiry;
 import dev.berth.engine.framework.diagnosis.PodSource;
@@ -54,9 +54,9 @@ record StartingPod(Inquiry inquiry, PodSource source) {
     /** For what healthy pods do too, for a while. A Deployment's own deadline counts in place of the normal time. */
     Status ofDelay(@Nullable Instant from, Duration normal, Duration declared) {
         Duration allowed = normal;
-        if (cluster().get(source.object()) instanceof Deployment deployment) {
-            Duration deadline = Collections.min(List.of(deployment.progressDeadline(), LONGEST));
-            allowed = deployment.isPastDeadline() || deadline.compareTo(normal) > 0 ? deadline : normal;
+        if (cluster().get(source.object()) instanceof Workload workload && workload.progressDeadline() != null) {
+            Duration deadline = Collections.min(List.of(workload.progressDeadline(), LONGEST));
+            allowed = workload.isPastDeadline() || deadline.compareTo(normal) > 0 ? deadline : normal;
         }
         return inquiry.isOlder(from, Collections.max(List.of(allowed, declared.plus(Inquiry.GRACE))))
                 ? Status.BLOCKED

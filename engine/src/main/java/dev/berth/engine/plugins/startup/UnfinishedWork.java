@@ -2,7 +2,6 @@ package dev.berth.engine.plugins.startup;
 
 import dev.berth.engine.core.model.Container;
 import dev.berth.engine.core.model.ContainerStatus;
-import dev.berth.engine.core.model.Job;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.framework.diagnosis.Inquiry;
@@ -14,6 +13,7 @@ import dev.berth.engine.framework.finding.Code;
 import dev.berth.engine.framework.finding.Explanation;
 import dev.berth.engine.framework.finding.Status;
 import dev.berth.engine.framework.workload.Ages;
+import dev.berth.engine.framework.workload.Lifecycle;
 import dev.berth.engine.framework.workload.Members;
 import java.time.Instant;
 import java.util.List;
@@ -32,8 +32,8 @@ public final class UnfinishedWork implements SubjectExaminer {
         if (asked && subject.object() instanceof Pod pod && pod.phase().equals("Failed")) {
             ledger.add(FailedJobs.ofPod(inquiry, subject, pod, Status.BLOCKED), "failed", 1, null);
         }
-        for (Workload workload : subject.workloads()) {
-            if (workload instanceof Job job && !job.isFinished() && !job.isSuspended()) {
+        for (Workload job : subject.workloads()) {
+            if (Lifecycle.FINITE.isOf(inquiry.cluster(), job.kind()) && !job.isFinished() && !job.isSuspended()) {
                 List<Pod> pods = Members.pods(inquiry.cluster(), job);
                 retries(inquiry, subject, pods, ledger);
                 pods.stream()

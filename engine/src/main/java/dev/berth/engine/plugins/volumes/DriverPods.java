@@ -9,6 +9,7 @@ import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.framework.workload.Lifecycle;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -42,7 +43,7 @@ public record DriverPods(List<Workload> workloads, List<Pod> pods) {
         return find(
                 cluster,
                 driver == null ? List.of() : driver.nodePods(),
-                workload -> isNodePlugin(workload, provisioner));
+                workload -> Lifecycle.PER_NODE.isOf(cluster, workload.kind()) && isNodePlugin(workload, provisioner));
     }
 
     /**
@@ -89,10 +90,9 @@ public record DriverPods(List<Workload> workloads, List<Pod> pods) {
     }
 
     private static boolean isNodePlugin(Workload workload, String provisioner) {
-        return workload instanceof DaemonSet
-                && workload.template().spec().volumes().stream()
-                        .map(volume -> volume.json().object("hostPath").string("path") + "/")
-                        .anyMatch(path -> path.contains("/plugins/" + provisioner + "/"));
+        return workload.template().spec().volumes().stream()
+                .map(volume -> volume.json().object("hostPath").string("path") + "/")
+                .anyMatch(path -> path.contains("/plugins/" + provisioner + "/"));
     }
 
     private static List<Container> containers(Workload workload) {

@@ -1,6 +1,5 @@
 package dev.berth.engine.plugins.volumes;
 
-import dev.berth.engine.core.model.DaemonSet;
 import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
@@ -65,7 +64,6 @@ final class Liveness {
     }
 
     private static boolean runs(@Nullable KubeObject object) {
-        return object instanceof Workload workload
-                && workload.reported(workload instanceof DaemonSet ? "numberReady" : "readyReplicas") > 0;
+        return object instanceof Workload workload && workload.readyPods() > 0;
     }
 }

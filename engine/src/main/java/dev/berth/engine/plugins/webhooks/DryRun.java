@@ -5,11 +5,11 @@ import dev.berth.engine.core.json.JsonArray;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.json.JsonString;
 import dev.berth.engine.core.json.JsonText;
-import dev.berth.engine.core.model.Job;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.OwnerReference;
 import dev.berth.engine.core.model.Pod;
+import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.admission.DryRuns;
 import dev.berth.engine.framework.finding.Words;
@@ -130,7 +130,7 @@ record DryRun(
     /** Gives {@code sofar} the labels, annotations and spec that the server would make of {@code sent}. */
     KubeObject applyTo(KubeObject sent, KubeObject sofar) {
         JsonObject made = Objects.requireNonNull(answer);
-        if (sent instanceof Job) {
+        if (sent instanceof Workload workload && workload.generatesSelector()) {
             // Its selector and labels hold the uid and the name that the server made up.
             made = JsonText.parseObject(
                     renamed(renamed(made.toString(), made, "uid", sofar.uid()), made, "name", sofar.name()));

@@ -107,6 +107,11 @@ record DeploymentModel(Cluster cluster, Deployment workload) implements RollingW
     }
 
     @Override
+    public boolean canPause() {
+        return true;
+    }
+
+    @Override
     public boolean isPaused() {
         return workload.isPaused();
     }

@@ -206,7 +206,7 @@ public final class JobPlan {
     }
 
     private @Nullable Ending failure() {
-        int limit = spec.integer("backoffLimit", spec.has("backoffLimitPerIndex") ? Integer.MAX_VALUE : 6);
+        int limit = job.backoffLimit();
         if (failed > limit || restarts() >= Math.max(1, limit)) {
             return new Ending(false, "BackoffLimitExceeded", "Job has reached the specified backoff limit");
         }
