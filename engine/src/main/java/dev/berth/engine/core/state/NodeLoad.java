@@ -2,6 +2,7 @@ package dev.berth.engine.core.state;
 
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Pod;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -16,7 +17,7 @@ public final class NodeLoad {
     private final @Nullable NodeLoad earlier;
 
     // Made on first use. A race only repeats the work.
-    private volatile @Nullable List<Resident> byImportance;
+    private volatile NodeLoad @Nullable [] byImportance;
 
     private NodeLoad(Resident[] residents, Footprint requested, int disks, @Nullable NodeLoad earlier) {
         this.residents = residents;
@@ -51,14 +52,24 @@ public final class NodeLoad {
         return Collections.unmodifiableList(Arrays.asList(residents));
     }
 
-    /** The most important first. Each preemptor asks this of hundreds of nodes, and changes one. */
-    public List<Resident> byImportance() {
-        List<Resident> known = byImportance;
+    public Resident resident(int place) {
+        return residents[place];
+    }
+
+    /** A what-if with only so many of its pods, the most important first. Each preemptor asks this of hundreds of nodes, and changes one. */
+    public NodeLoad mostImportant(int count) {
+        NodeLoad[] known = byImportance;
         if (known == null) {
-            known = Arrays.stream(residents).sorted(Resident.BY_IMPORTANCE).toList();
+            List<Resident> sorted = new ArrayList<>(Arrays.asList(residents));
+            sorted.sort(Resident.BY_IMPORTANCE);
+            known = new NodeLoad[size() + 1];
+            known[0] = of(List.of());
+            for (int i = 0; i < size(); i++) {
+                known[i + 1] = known[i].plus(sorted.get(i));
+            }
             byImportance = known;
         }
-        return known;
+        return known[count];
     }
 
     public List<Pod> pods() {

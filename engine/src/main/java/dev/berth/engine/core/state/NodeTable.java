@@ -13,6 +13,7 @@ import dev.berth.engine.core.model.Toleration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -76,12 +77,30 @@ public final class NodeTable {
         return facts.numbering.names[node];
     }
 
+    /** In name order. */
     public List<String> names(BitSet nodes) {
-        List<String> names = new ArrayList<>(nodes.cardinality());
-        for (int node = nodes.nextSetBit(0); node >= 0; node = nodes.nextSetBit(node + 1)) {
-            names.add(name(node));
+        BitSet members = (BitSet) nodes.clone();
+        return names(members, members.nextSetBit(0), () -> members.stream().toArray());
+    }
+
+    /** In an order that starts with {@code first}, and is worked out only if more is read. Takes ownership of the set. */
+    public List<String> names(BitSet nodes, int first, Supplier<int[]> order) {
+        return new NodeNames(facts.numbering, nodes, first, order);
+    }
+
+    /** Of those names that are a node's. */
+    public BitSet numbers(Collection<String> names) {
+        if (names instanceof NodeNames own && own.numbering.equals(facts.numbering)) {
+            return (BitSet) own.members.clone();
         }
-        return names;
+        BitSet found = new BitSet();
+        for (String name : names) {
+            int node = indexOf(name);
+            if (node >= 0) {
+                found.set(node);
+            }
+        }
+        return found;
     }
 
     /** Negative if there is no such node. */

@@ -1,6 +1,7 @@
 package dev.berth.engine.core.state;
 
 import dev.berth.engine.core.model.Pod;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +13,8 @@ public final class Nominations {
     static final Nominations NONE = new Nominations(HashTreePMap.empty());
     private static final NodeLoad NOBODY = NodeLoad.of(List.of());
 
-    private record Numbered(NodeNumbering numbering, BitSet nodes) {}
+    @SuppressWarnings("ArrayRecordComponent") // Never changed once it is made.
+    private record Numbered(NodeNumbering numbering, BitSet nodes, NodeLoad[] nominees) {}
 
     private final PMap<String, NodeLoad> byNode;
     private volatile @Nullable Numbered numbered;
@@ -38,19 +40,26 @@ public final class Nominations {
         return nominees == null ? NOBODY : nominees;
     }
 
+    public NodeLoad on(NodeTable table, int node) {
+        return numbered(table).nominees[node];
+    }
+
     /** The nodes of the table that have nominees. The bitset is shared: only read it. */
     public BitSet nodesOf(NodeTable table) {
+        return numbered(table).nodes;
+    }
+
+    private Numbered numbered(NodeTable table) {
         Numbered known = numbered;
         if (known == null || !known.numbering.equals(table.facts().numbering)) {
-            BitSet nodes = new BitSet();
-            byNode.keySet().stream()
-                    .mapToInt(table::indexOf)
-                    .filter(node -> node >= 0)
-                    .forEach(nodes::set);
-            known = new Numbered(table.facts().numbering, nodes);
+            NodeLoad[] nominees = new NodeLoad[table.size()];
+            Arrays.fill(nominees, NOBODY);
+            BitSet nodes = table.numbers(byNode.keySet());
+            nodes.stream().forEach(node -> nominees[node] = on(table.name(node)));
+            known = new Numbered(table.facts().numbering, nodes, nominees);
             numbered = known;
         }
-        return known.nodes;
+        return known;
     }
 
     Nominations updated(@Nullable Pod before, @Nullable Pod after) {
@@ -72,9 +81,10 @@ public final class Nominations {
         Numbered known = numbered;
         int node = known == null ? -1 : known.numbering.indexOf(nodeName);
         if (known != null && node >= 0) {
-            BitSet nodes = (BitSet) known.nodes.clone();
-            nodes.set(node, nominees.size() > 0);
-            changed.numbered = new Numbered(known.numbering, nodes);
+            Numbered next = new Numbered(known.numbering, (BitSet) known.nodes.clone(), known.nominees.clone());
+            next.nodes.set(node, nominees.size() > 0);
+            next.nominees[node] = nominees;
+            changed.numbered = next;
         }
         return changed;
     }

@@ -8,6 +8,7 @@ public enum Total {
     PODS(Resources.PODS),
     CPU(Resources.CPU),
     MEMORY(Resources.MEMORY),
+    EPHEMERAL_STORAGE(Resources.EPHEMERAL_STORAGE),
     SCORED_CPU(Resources.CPU),
     SCORED_MEMORY(Resources.MEMORY);
 
@@ -22,6 +23,7 @@ public enum Total {
         return switch (resource) {
             case Resources.CPU -> CPU;
             case Resources.MEMORY -> MEMORY;
+            case Resources.EPHEMERAL_STORAGE -> EPHEMERAL_STORAGE;
             default -> null;
         };
     }
@@ -31,6 +33,7 @@ public enum Total {
             case PODS -> load.size();
             case CPU -> load.requested().cpu();
             case MEMORY -> load.requested().memory();
+            case EPHEMERAL_STORAGE -> load.requested().ephemeralStorage();
             case SCORED_CPU -> load.requested().scoredCpu();
             case SCORED_MEMORY -> load.requested().scoredMemory();
         };

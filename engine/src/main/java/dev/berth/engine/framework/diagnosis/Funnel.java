@@ -165,7 +165,7 @@ public final class Funnel {
     public List<String> names(List<NodeGroup> groups) {
         NodeTable table = cluster.nodes();
         BitSet nodes = new BitSet(table.size());
-        groups.forEach(group -> group.nodes().forEach(name -> nodes.set(table.indexOf(name))));
+        groups.forEach(group -> nodes.or(table.numbers(group.nodes())));
         return table.names(nodes);
     }
 

@@ -68,9 +68,8 @@ final class NoNodeFits {
         NodeTable nodes = cluster.nodes();
         int own = spec.priority();
         boolean anyLower = nodes.mayHoldPodsBelow(own)
-                && funnel.finalists().stream()
-                        .flatMap(group -> group.nodes().stream())
-                        .anyMatch(node -> nodes.load(nodes.indexOf(node)).lowestPriority() < own);
+                && nodes.numbers(funnel.names(funnel.finalists())).stream()
+                        .anyMatch(node -> nodes.load(node).lowestPriority() < own);
         String priority = "priority " + spec.priority() + (className.isEmpty() ? "" : " (" + className + ")");
         return source.at(
                 "priorityClassName",

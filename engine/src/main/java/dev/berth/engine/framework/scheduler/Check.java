@@ -19,18 +19,18 @@ public interface Check {
     /** What kube-scheduler says of the nodes that fail. */
     String complaint();
 
-    /** The same of one node, for a complaint that names something of the node's. */
-    default String complaint(int node) {
-        return complaint();
-    }
-
     default void count(BitSet failing, Histogram complaints) {
         complaints.add(complaint(), failing.cardinality());
     }
 
-    /** Whether upstream tries preemption on a node that fails. */
-    default boolean yieldsToEviction(int node) {
-        return true;
+    /** Those of the nodes that fail on which upstream does not try preemption. */
+    default BitSet beyondEviction(BitSet failing) {
+        return new BitSet();
+    }
+
+    /** Whether a node that passes still does once some of its pods are gone. That spares preemption most of its tries. */
+    default boolean isMonotonic() {
+        return false;
     }
 
     /** Of one filter's failing checks, upstream reports the first of each topic. */

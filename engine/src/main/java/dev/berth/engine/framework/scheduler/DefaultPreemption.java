@@ -5,6 +5,7 @@ import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.state.NodeLoad;
 import dev.berth.engine.core.state.NodeTable;
 import dev.berth.engine.core.state.Resident;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -48,20 +49,17 @@ public final class DefaultPreemption {
                 && nodes.load(nominated).residents().stream().anyMatch(this::isLeavingVictim)) {
             return new Preemption.AwaitsVictims(state.pod().nominatedNodeName());
         }
-        int priority = state.spec().priority();
-        int[] withVictims = !nodes.mayHoldPodsBelow(priority)
-                ? new int[0]
-                : hopeful.stream()
-                        .filter(node -> nodes.load(node).lowestPriority() < priority)
-                        .toArray();
-        Histogram complaints = new Histogram();
+        int[] withVictims = withVictims(hopeful);
         int enough = Math.max(FEWEST_CANDIDATES, hopeful.cardinality() * CANDIDATE_PERCENT / 100);
-        Preemption.Evicts best = withVictims.length == 0
-                ? null
-                : search(withVictims, firstOf.applyAsInt(withVictims.length), enough, complaints);
+        Preemption.Evicts best =
+                withVictims.length == 0 ? null : search(withVictims, firstOf.applyAsInt(withVictims.length), enough);
         if (best != null) {
             state.knows(Kinds.DISRUPTION_BUDGET);
             return best;
+        }
+        Histogram complaints = new Histogram();
+        for (int node : withVictims) {
+            filters.countRejection(node, victims.withoutAll(node), complaints);
         }
         int notHelpful = nodes.size() - hopeful.cardinality();
         int noVictims = hopeful.cardinality() - withVictims.length;
@@ -70,22 +68,36 @@ public final class DefaultPreemption {
         return new Preemption.Useless(notHelpful, noVictims, withVictims.length, complaints.sentence(nodes.size()));
     }
 
-    private Preemption.@Nullable Evicts search(int[] among, int first, int enough, Histogram complaints) {
-        Preemption.Evicts best = null;
+    private int[] withVictims(BitSet hopeful) {
+        int priority = state.spec().priority();
+        int[] found = new int[nodes.mayHoldPodsBelow(priority) ? hopeful.cardinality() : 0];
+        int count = 0;
+        for (int node = hopeful.nextSetBit(0); node >= 0 && found.length > 0; node = hopeful.nextSetBit(node + 1)) {
+            if (nodes.load(node).lowestPriority() < priority) {
+                found[count++] = node;
+            }
+        }
+        return Arrays.copyOf(found, count);
+    }
+
+    private Preemption.@Nullable Evicts search(int[] among, int first, int enough) {
+        Victims.Candidate best = null;
         int found = 0;
         for (int i = 0; i < among.length && (best == null || best.budgetViolations() > 0 || found < enough); i++) {
             int node = among[(first + i) % among.length];
             NodeLoad cleared = victims.withoutAll(node);
-            Rejection rejection = filters.rejection(node, cleared);
-            if (rejection != null) {
-                complaints.add(rejection);
-                continue;
+            if (filters.admits(node, cleared)) {
+                Victims.Candidate candidate = victims.fewestOn(node, cleared);
+                found++;
+                best = best == null || candidate.harmsLessThan(best) ? candidate : best;
             }
-            Preemption.Evicts candidate = victims.fewestOn(node, cleared);
-            found++;
-            best = best == null || Victims.LEAST_HARM_FIRST.compare(candidate, best) < 0 ? candidate : best;
         }
-        return best;
+        return best == null
+                ? null
+                : new Preemption.Evicts(
+                        nodes.name(best.node()),
+                        best.victims().stream().map(Resident::pod).toList(),
+                        best.budgetViolations());
     }
 
     private boolean isLeavingVictim(Resident resident) {

@@ -3,11 +3,9 @@ package dev.berth.engine.framework.scheduler;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.state.NodeLoad;
 import dev.berth.engine.core.state.NodeTable;
-import dev.berth.engine.core.state.Resident;
 import dev.berth.engine.core.state.Topology;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 
@@ -44,6 +42,15 @@ public final class DomainCounts {
 
     public Topology topology() {
         return topology;
+    }
+
+    /** Takes the nodes of each domain that holds such a pod out of the candidates. */
+    public void keepEmpty(BitSet candidates) {
+        if (topology.largestDomain() == 1) {
+            candidates.andNot(holders);
+        } else if (!isEmpty()) {
+            topology.keepDomains(candidates, domain -> byDomain[domain] <= 0);
+        }
     }
 
     public boolean hasDomain(int node) {
@@ -87,10 +94,9 @@ public final class DomainCounts {
 
     /** They come last in a what-if, and are all that can count on a node that holds none of the pods. */
     private int countNominees(NodeLoad load) {
-        List<Resident> residents = load.residents();
         int count = 0;
-        for (int i = residents.size() - 1; i >= 0 && !residents.get(i).isBound(); i--) {
-            count += counts.test(residents.get(i).pod()) ? 1 : 0;
+        for (int i = load.size() - 1; i >= 0 && !load.resident(i).isBound(); i--) {
+            count += counts.test(load.resident(i).pod()) ? 1 : 0;
         }
         return count;
     }
@@ -103,9 +109,8 @@ public final class DomainCounts {
         }
         NodeLoad earlier = load.earlier();
         int count = earlier == null ? 0 : countIn(earlier);
-        List<Resident> residents = load.residents();
-        for (int i = earlier == null ? 0 : earlier.size(); i < residents.size(); i++) {
-            count += counts.test(residents.get(i).pod()) ? 1 : 0;
+        for (int i = earlier == null ? 0 : earlier.size(); i < load.size(); i++) {
+            count += counts.test(load.resident(i).pod()) ? 1 : 0;
         }
         counted.put(load, count);
         return count;

@@ -45,4 +45,9 @@ public interface FilterPlugin extends SchedulerPlugin {
     default boolean isLenient() {
         return false;
     }
+
+    /** Whether it reads nothing else of a pod, not even its namespace or labels. Pods of different workloads then share its answer. */
+    default boolean readsOnlyItsSignature() {
+        return false;
+    }
 }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Every filter's checks for one pod. The same checks decide, explain, and give upstream's first complaint. */
@@ -64,11 +65,11 @@ public final class Filters {
         return state.podReasons().isEmpty() ? open : 0;
     }
 
-    /** Whether the first few filters rule out every node between them, in which case the rest are not even prepared. */
+    /** Whether the filters that read only their signature rule out every node between them. */
     static boolean leaveNoNode(CycleState state) {
         BitSet open = state.nodes().all();
         for (FilterPlugin plugin : state.profile().filters()) {
-            for (Check check : plugin.prepare(state)) {
+            for (Check check : plugin.readsOnlyItsSignature() ? plugin.prepare(state) : List.<Check>of()) {
                 check.narrow(open, state.nodes());
                 if (open.isEmpty()) {
                     return true;
@@ -85,19 +86,16 @@ public final class Filters {
         }
         BitSet reserved = nominees.among(candidates);
         for (int node = reserved.nextSetBit(0); node >= 0; node = reserved.nextSetBit(node + 1)) {
-            candidates.set(node, passes(node, nominees.addedTo(node, nodes.load(node))));
+            candidates.set(node, passes(node, nominees.addedTo(node)));
         }
     }
 
     /** For each check that any node fails, the nodes that do, and the ways in which they differ. */
     public List<BitSet> failures() {
         List<BitSet> failures = new ArrayList<>();
-        BitSet reserved = nominees.among(nodes.all());
         for (Check check : checks) {
             BitSet failing = failing(check, nodes.all());
-            reserved.stream()
-                    .filter(node -> !check.admits(node, nominees.addedTo(node, nodes.load(node))))
-                    .forEach(failing::set);
+            failing.or(failingWithNominees(check, nominees.among(nodes.all())));
             if (!failing.isEmpty()) {
                 failures.add(failing);
                 failures.addAll(check.distinctions());
@@ -120,38 +118,64 @@ public final class Filters {
         return failing;
     }
 
-    /** Counts each node's {@link #rejection}, a set of nodes at a time, and gives the nodes whose rejection may yield to eviction. */
-    public BitSet countRejections(Histogram complaints) {
-        BitSet hopeful = nodes.all();
-        BitSet left = nodes.all();
-        BitSet singly = onlyNames == null ? nominees.among(left) : nodes.all();
-        for (int node = singly.nextSetBit(0); node >= 0; node = singly.nextSetBit(node + 1)) {
-            Rejection rejection = Objects.requireNonNull(rejection(node, nodes.load(node)));
-            complaints.add(rejection);
-            hopeful.set(node, rejection.yieldsToEviction());
+    private BitSet failingWithNominees(Check check, BitSet among) {
+        BitSet failing = failing(check, among);
+        BitSet reserved = nominees.among(among);
+        for (int node = reserved.nextSetBit(0); node >= 0; node = reserved.nextSetBit(node + 1)) {
+            failing.set(node, !check.admits(node, nominees.addedTo(node)));
         }
-        left.andNot(singly);
-        for (List<Check> plugin : byPlugin) {
+        return failing;
+    }
+
+    /** Counts upstream's complaints against a pod that no node takes, and gives the nodes on which eviction may help. */
+    BitSet countRejections(Histogram complaints) {
+        BitSet left = nodes.all();
+        if (onlyNames != null) {
+            left = nodes.numbers(onlyNames);
+            complaints.add("node(s) didn't satisfy plugin(s) [" + namedBy + "]", nodes.size() - left.cardinality());
+        }
+        BitSet hopeful = (BitSet) left.clone();
+        hopeful.andNot(count(left, this::failingWithNominees, complaints));
+        // A node must also take the pod should its nominees never come.
+        hopeful.andNot(count(left, this::failing, complaints));
+        return hopeful;
+    }
+
+    /** The same of one node, were this its load. */
+    void countRejection(int node, NodeLoad load, Histogram complaints) {
+        BitSet left = new BitSet();
+        left.set(node);
+        for (NodeLoad each : List.of(nominees.addedTo(node, load), load)) {
+            count(left, (check, among) -> check.admits(node, each) ? new BitSet() : (BitSet) among.clone(), complaints);
+        }
+    }
+
+    /** Takes each node out of {@code left} at the first plugin that refuses it, and gives those beyond eviction. */
+    private BitSet count(BitSet left, BiFunction<Check, BitSet, BitSet> failingAmong, Histogram complaints) {
+        BitSet hopeless = new BitSet();
+        for (int i = 0; i < byPlugin.size() && !left.isEmpty(); i++) {
             Map<String, BitSet> passingByTopic = new HashMap<>();
-            for (Check check : plugin) {
+            for (Check check : byPlugin.get(i)) {
                 BitSet passing = passingByTopic.computeIfAbsent(check.topic(), topic -> (BitSet) left.clone());
-                BitSet failing = failing(check, passing);
-                passing.andNot(failing);
-                check.count(failing, complaints);
-                for (int node = failing.nextSetBit(0); node >= 0; node = failing.nextSetBit(node + 1)) {
-                    if (!check.yieldsToEviction(node)) {
-                        hopeful.clear(node);
-                    }
+                BitSet failing = failingAmong.apply(check, passing);
+                if (!failing.isEmpty()) {
+                    passing.andNot(failing);
+                    check.count(failing, complaints);
+                    hopeless.or(check.beyondEviction(failing));
                 }
             }
             passingByTopic.values().forEach(left::and);
         }
-        return hopeful;
+        return hopeless;
+    }
+
+    boolean areMonotonic() {
+        return checks.stream().allMatch(Check::isMonotonic);
     }
 
     public List<NodeReason> reasons(int node) {
         NodeLoad actual = nodes.load(node);
-        NodeLoad reserved = nominees.addedTo(node, actual);
+        NodeLoad reserved = nominees.addedTo(node);
         List<NodeReason> reasons = new ArrayList<>();
         for (Check check : checks) {
             if (!check.admits(node, reserved)) {
@@ -163,17 +187,7 @@ public final class Filters {
         return reasons;
     }
 
-    /** Null if the node would take the pod with this load, both with its nominees and should they never come. */
-    public @Nullable Rejection rejection(int node, NodeLoad load) {
-        if (onlyNames != null && !onlyNames.contains(nodes.node(node).name())) {
-            return new Rejection(List.of("node(s) didn't satisfy plugin(s) [" + namedBy + "]"), false);
-        }
-        NodeLoad reserved = nominees.addedTo(node, load);
-        Rejection rejection = firstRejection(node, reserved);
-        return rejection != null || reserved.equals(load) ? rejection : firstRejection(node, load);
-    }
-
-    /** Whether {@link #rejection} is null, without its words. */
+    /** Whether the node would take the pod with this load, both with its nominees and should they never come. */
     public boolean admits(int node, NodeLoad load) {
         NodeLoad reserved = nominees.addedTo(node, load);
         return passes(node, reserved) && (reserved.equals(load) || passes(node, load));
@@ -186,32 +200,6 @@ public final class Filters {
             }
         }
         return true;
-    }
-
-    private @Nullable Rejection firstRejection(int node, NodeLoad load) {
-        for (List<Check> plugin : byPlugin) {
-            for (int i = 0; i < plugin.size(); i++) {
-                if (!plugin.get(i).admits(node, load)) {
-                    return rejectionBy(plugin, i, node, load);
-                }
-            }
-        }
-        return null;
-    }
-
-    private static Rejection rejectionBy(List<Check> plugin, int first, int node, NodeLoad load) {
-        List<String> complaints = new ArrayList<>(2);
-        List<String> topics = new ArrayList<>(2);
-        boolean yields = true;
-        for (int i = first; i < plugin.size(); i++) {
-            Check check = plugin.get(i);
-            if (i == first || (!topics.contains(check.topic()) && !check.admits(node, load))) {
-                topics.add(check.topic());
-                complaints.add(check.complaint(node));
-                yields &= check.yieldsToEviction(node);
-            }
-        }
-        return new Rejection(complaints, yields);
     }
 
     /** Only a node that passes the filters so far gets to this check. */

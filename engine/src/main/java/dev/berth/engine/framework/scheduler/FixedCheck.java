@@ -31,8 +31,13 @@ public record FixedCheck(BitSet allowed, String complaint, IntFunction<NodeReaso
     }
 
     @Override
-    public boolean yieldsToEviction(int node) {
-        return false;
+    public BitSet beyondEviction(BitSet failing) {
+        return failing;
+    }
+
+    @Override
+    public boolean isMonotonic() {
+        return true;
     }
 
     @Override

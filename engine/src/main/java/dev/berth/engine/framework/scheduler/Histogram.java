@@ -15,12 +15,6 @@ public final class Histogram {
         }
     }
 
-    public void add(Rejection rejection) {
-        for (String complaint : rejection.complaints()) {
-            add(complaint, 1);
-        }
-    }
-
     /** The entries sort as text, so 10 comes before 2. */
     public String sentence(int nodes) {
         List<String> entries = new ArrayList<>();

@@ -8,8 +8,6 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
-import java.util.SortedMap;
-import java.util.TreeMap;
 
 /** Sorts the nodes that refuse a pod into groups that fail the same checks, by how near they come to taking it. */
 final class NodeGroups {
@@ -23,15 +21,13 @@ final class NodeGroups {
         double[] shortfalls = filters.shortfalls();
         List<Ranked> ranked = new ArrayList<>();
         for (BitSet alike : partition(filters.failures())) {
-            int[] members = nearestFirst(alike, shortfalls);
-            List<NodeReason> reasons = filters.reasons(members[0]);
-            String[] names = new String[members.length];
-            Arrays.setAll(names, i -> nodes.name(members[i]));
+            int nearest = nearest(alike, shortfalls);
+            List<NodeReason> reasons = filters.reasons(nearest);
+            List<String> names = nodes.names(alike, nearest, () -> nearestFirst(alike, filters.shortfalls()));
             int lasting = (int) reasons.stream()
                     .filter(reason -> !reason.liftedByEviction())
                     .count();
-            ranked.add(
-                    new Ranked(new NodeGroup(List.of(names), List.copyOf(reasons)), lasting, shortfalls[members[0]]));
+            ranked.add(new Ranked(new NodeGroup(names, List.copyOf(reasons)), lasting, shortfalls[nearest]));
         }
         ranked.sort(Comparator.comparingInt(
                         (Ranked entry) -> entry.group().reasons().size())
@@ -41,19 +37,29 @@ final class NodeGroups {
         return ranked.stream().map(Ranked::group).toList();
     }
 
-    /** Thousands of nodes share a few shortfalls, so only those are sorted. Equals stay in name order. */
-    private static int[] nearestFirst(BitSet alike, double[] shortfalls) {
-        SortedMap<Double, BitSet> byShortfall = new TreeMap<>();
-        BitSet equals = new BitSet();
-        double last = Double.NaN;
-        for (int node = alike.nextSetBit(0); node >= 0; node = alike.nextSetBit(node + 1)) {
-            if (shortfalls[node] != last) {
-                last = shortfalls[node];
-                equals = byShortfall.computeIfAbsent(last, unused -> new BitSet());
+    private static int nearest(BitSet alike, double[] shortfalls) {
+        int nearest = alike.nextSetBit(0);
+        for (int node = nearest; node < shortfalls.length; node++) {
+            if (shortfalls[node] < shortfalls[nearest] && alike.get(node)) {
+                nearest = node;
             }
-            equals.set(node);
         }
-        return byShortfall.values().stream().flatMapToInt(BitSet::stream).toArray();
+        return nearest;
+    }
+
+    /** Equals stay in name order. */
+    private static int[] nearestFirst(BitSet alike, double[] shortfalls) {
+        double[] ascending = shortfalls.clone();
+        Arrays.sort(ascending);
+        long[] ranked = new long[alike.cardinality()];
+        int count = 0;
+        for (int node = alike.nextSetBit(0); node >= 0; node = alike.nextSetBit(node + 1)) {
+            ranked[count++] = (long) Arrays.binarySearch(ascending, shortfalls[node]) << Integer.SIZE | node;
+        }
+        Arrays.sort(ranked);
+        int[] nodes = new int[count];
+        Arrays.setAll(nodes, i -> (int) ranked[i]);
+        return nodes;
     }
 
     private static List<BitSet> partition(List<BitSet> failures) {

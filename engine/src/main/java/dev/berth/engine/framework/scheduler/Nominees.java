@@ -6,6 +6,7 @@ import dev.berth.engine.core.state.NodeTable;
 import dev.berth.engine.core.state.Nominations;
 import dev.berth.engine.core.state.Resident;
 import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
 /** The pods for which preemption has reserved room that one pod must respect: the others of its priority or higher. */
 final class Nominees {
@@ -14,6 +15,7 @@ final class Nominees {
     private final BitSet reserving;
     private final Key own;
     private final int priority;
+    private @Nullable NodeLoad[] added = {};
 
     Nominees(CycleState state) {
         this.nominations = state.cluster().nominations();
@@ -31,13 +33,31 @@ final class Nominees {
         return found;
     }
 
+    /** The node's own load with them. Each check asks, so it is kept. */
+    NodeLoad addedTo(int node) {
+        if (!reserving.get(node)) {
+            return table.load(node);
+        }
+        if (added.length == 0) {
+            added = new NodeLoad[table.size()];
+        }
+        NodeLoad known = added[node];
+        if (known == null) {
+            known = addedTo(node, table.load(node));
+            added[node] = known;
+        }
+        return known;
+    }
+
     /** The same load if the node has none. */
     NodeLoad addedTo(int node, NodeLoad load) {
         if (!reserving.get(node)) {
             return load;
         }
         NodeLoad reserved = load;
-        for (Resident nominee : nominations.on(table.node(node).name()).residents()) {
+        NodeLoad all = nominations.on(table, node);
+        for (int i = 0; i < all.size(); i++) {
+            Resident nominee = all.resident(i);
             if (nominee.priority() >= priority && !nominee.pod().key().equals(own)) {
                 reserved = reserved.plus(nominee);
             }

@@ -5,6 +5,7 @@ import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.state.Cluster;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What of a pod bears on its place. Pods of one shape get the same verdict from any cluster in which neither has a node. */
@@ -28,16 +29,26 @@ public final class PodShape {
         parts.add(pod.labels().json());
         parts.add(owner == null ? null : owner.key(pod.namespace()));
         parts.add(pod.nominatedNodeName());
-        for (String field : SPEC_FIELDS) {
-            parts.add(pod.specJson().get(field));
-        }
+
         // A pod does not make way for its own nomination.
         parts.add(pod.nominatedNodeName().isEmpty() ? null : pod.name());
-        for (SchedulerPlugin plugin : cluster.plugins(SchedulerPlugin.class)) {
-            plugin.sign(cluster, pod, parts);
-            parts.add(parts.size());
+        List<@Nullable Object> needed = new ArrayList<>(24);
+        for (String field : SPEC_FIELDS) {
+            needed.add(pod.specJson().get(field));
         }
+        for (SchedulerPlugin plugin : cluster.plugins(SchedulerPlugin.class)) {
+            List<@Nullable Object> signature =
+                    plugin instanceof FilterPlugin filter && filter.readsOnlyItsSignature() ? needed : parts;
+            plugin.sign(cluster, pod, signature);
+            signature.add(signature.size());
+        }
+        parts.add(new PodShape(needed));
         return new PodShape(parts);
+    }
+
+    /** The part of it that pods of different workloads may share. See {@link FilterPlugin#readsOnlyItsSignature}. */
+    PodShape needs() {
+        return (PodShape) Objects.requireNonNull(parts.get(parts.size() - 1));
     }
 
     @Override

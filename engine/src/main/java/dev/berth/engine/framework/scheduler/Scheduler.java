@@ -98,11 +98,10 @@ public final class Scheduler {
                 && Filters.fewestLeft(state, arrivals) > lostNodes;
     }
 
-    /** Whether a pod that has no node fits, or would after evictions. In a full cluster most are soon turned down. */
-    static boolean mayGetAhead(Cluster cluster, Pod pod) {
-        boolean mayEvict = cluster.nodes().mayHoldPodsBelow(pod.spec().priority());
-        return (mayEvict || !Filters.leaveNoNode(new CycleState(cluster, pod, List.of())))
-                && explain(cluster, pod).mayGetAhead();
+    /** False if no pod with the {@linkplain PodShape#needs needs} of this one fits, or would after evictions. */
+    static boolean mayMeetNeeds(Cluster cluster, Pod pod) {
+        return cluster.nodes().mayHoldPodsBelow(pod.spec().priority())
+                || !Filters.leaveNoNode(new CycleState(cluster, pod, List.of()));
     }
 
     public static boolean fits(Cluster cluster, Pod pod) {

@@ -154,8 +154,7 @@ public final class SchedulingQueue implements Controller {
 
     private static void retry(QueueingHint hint, Api api) {
         Cluster cluster = Reservations.applied(api);
-        List<Pod> helped = api.recall(UnschedulablePods.MEMO)
-                .firstOfEachShape(pod -> hint.concerns().test(pod) && Scheduler.mayGetAhead(cluster, pod));
+        List<Pod> helped = api.recall(UnschedulablePods.MEMO).thatMayGetAhead(cluster, hint.concerns());
         api.raced(helped).forEach(pod -> api.enqueue(pod.key()));
     }
 
@@ -174,8 +173,7 @@ public final class SchedulingQueue implements Controller {
         } else {
             Set<Key> kept = api.recall(KEEP_MESSAGES);
             Cluster cluster = Reservations.applied(api);
-            api.enqueueAll(
-                    parked.firstOfEachShape(pod -> kept.contains(pod.key()) && Scheduler.mayGetAhead(cluster, pod)));
+            api.enqueueAll(parked.thatMayGetAhead(cluster, pod -> kept.contains(pod.key())));
             api.enqueueAll(parked.all(pod -> !kept.contains(pod.key())));
         }
     }

@@ -8,79 +8,92 @@ import dev.berth.engine.core.state.NodeLoad;
 import dev.berth.engine.core.state.Resident;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** Chooses whom to evict from one node, and weighs one node's victims against another's. */
 final class Victims {
-    static final Comparator<Preemption.Evicts> LEAST_HARM_FIRST = Comparator.comparingInt(
-                    Preemption.Evicts::budgetViolations)
-            .thenComparingInt(plan -> plan.victims().get(0).spec().priority())
-            .thenComparingLong(Victims::prioritySum)
-            .thenComparingInt(plan -> plan.victims().size())
-            .thenComparing(
-                    plan -> plan.victims().get(0).statusJson().string("startTime"), Resident.OLDEST_FIRST.reversed());
+    /** @param victims the most important first
+     * @param prioritySum each priority is made positive, so that a further victim never makes a node look better */
+    record Candidate(int node, List<Resident> victims, int budgetViolations, long prioritySum) {
+        boolean harmsLessThan(Candidate other) {
+            Resident top = victims.get(0);
+            Resident otherTop = other.victims.get(0);
+            int order = Integer.compare(budgetViolations, other.budgetViolations);
+            order = order != 0 ? order : Integer.compare(top.priority(), otherTop.priority());
+            order = order != 0 ? order : Long.compare(prioritySum, other.prioritySum);
+            order = order != 0 ? order : Integer.compare(victims.size(), other.victims.size());
+            return order != 0 ? order < 0 : Resident.OLDEST_FIRST.compare(top.startTime(), otherTop.startTime()) > 0;
+        }
+    }
 
     private final CycleState state;
     private final Filters filters;
     private final int priority;
+    private final boolean hasBudgets;
+    private final boolean isMonotonic;
 
     Victims(CycleState state, Filters filters) {
         this.state = state;
         this.filters = filters;
         this.priority = state.spec().priority();
+        this.hasBudgets =
+                !state.cluster().namespacesWith(Kinds.DISRUPTION_BUDGET).isEmpty();
+        this.isMonotonic = filters.areMonotonic();
     }
 
     NodeLoad withoutAll(int node) {
-        List<Resident> staying = new ArrayList<>(state.nodes().load(node).residents());
-        staying.removeIf(this::mayEvict);
-        return NodeLoad.of(staying);
+        NodeLoad load = state.nodes().load(node);
+        NodeLoad ranked = load.mostImportant(load.size());
+        int staying = 0;
+        while (staying < ranked.size() && ranked.resident(staying).priority() >= priority) {
+            staying++;
+        }
+        return load.mostImportant(staying);
     }
 
     /** Puts pods back while there is room: first those that a budget protects, and the most important first. */
-    Preemption.Evicts fewestOn(int node, NodeLoad cleared) {
-        List<Resident> evictable = new ArrayList<>(state.nodes().load(node).byImportance());
-        evictable.removeIf(resident -> !mayEvict(resident));
-        BitSet guarded = protectedAmong(evictable);
+    Candidate fewestOn(int node, NodeLoad cleared) {
+        NodeLoad own = state.nodes().load(node);
+        NodeLoad ranked = own.mostImportant(own.size());
+        BitSet guarded = protectedAmong(ranked, cleared.size());
+        // Most pods go back, so the longest run of them that does is sought from its end.
+        int run = guarded.isEmpty() ? ranked.size() : guarded.nextClearBit(cleared.size());
+        int spared = isMonotonic ? run : cleared.size();
+        while (spared > cleared.size() && !filters.admits(node, own.mostImportant(spared))) {
+            spared--;
+        }
+        NodeLoad load = own.mostImportant(spared);
         BitSet evicted = new BitSet();
-        NodeLoad load = cleared;
-        for (boolean inFirstRound : new boolean[] {true, false}) {
-            for (int i = 0; i < evictable.size(); i++) {
-                if (guarded.get(i) == inFirstRound) {
-                    NodeLoad spared = load.plus(evictable.get(i));
-                    evicted.set(i, !filters.admits(node, spared));
-                    load = evicted.get(i) ? load : spared;
+        for (int round = 0; round < 2; round++) {
+            for (int i = spared; i < ranked.size(); i++) {
+                if (guarded.get(i) == (round == 0)) {
+                    NodeLoad more = load.plus(ranked.resident(i));
+                    if (filters.admits(node, more)) {
+                        load = more;
+                    } else {
+                        evicted.set(i);
+                    }
                 }
             }
         }
-        List<Pod> victims =
-                evicted.stream().mapToObj(i -> evictable.get(i).pod()).toList();
+        List<Resident> victims = new ArrayList<>();
+        long prioritySum = 0;
+        for (int i = evicted.nextSetBit(0); i >= 0; i = evicted.nextSetBit(i + 1)) {
+            victims.add(ranked.resident(i));
+            prioritySum += (long) ranked.resident(i).priority() - Integer.MIN_VALUE;
+        }
         guarded.and(evicted);
-        return new Preemption.Evicts(state.nodes().node(node).name(), victims, guarded.cardinality());
+        return new Candidate(node, victims, guarded.cardinality(), prioritySum);
     }
 
-    /** Each priority is made positive, so that a further victim never makes a node look better. */
-    private static long prioritySum(Preemption.Evicts plan) {
-        return plan.victims().stream()
-                .mapToLong(pod -> (long) pod.spec().priority() - Integer.MIN_VALUE)
-                .sum();
-    }
-
-    private boolean mayEvict(Resident resident) {
-        return resident.priority() < priority;
-    }
-
-    /** The places of those whose eviction, in this order, would take a budget past what it allows. */
-    private BitSet protectedAmong(List<Resident> evictable) {
+    /** The places of those whose eviction, in this order from the first on, would take a budget past what it allows. */
+    private BitSet protectedAmong(NodeLoad ranked, int first) {
         Map<Key, Integer> spent = new HashMap<>();
         BitSet found = new BitSet();
-        if (state.cluster().namespacesWith(Kinds.DISRUPTION_BUDGET).isEmpty()) {
-            return found;
-        }
-        for (int i = 0; i < evictable.size(); i++) {
-            Pod pod = evictable.get(i).pod();
+        for (int i = first; hasBudgets && i < ranked.size(); i++) {
+            Pod pod = ranked.resident(i).pod();
             boolean overdraws = false;
             for (PodDisruptionBudget budget :
                     state.cluster().selecting(Kinds.DISRUPTION_BUDGET, pod.namespace(), pod.labels())) {

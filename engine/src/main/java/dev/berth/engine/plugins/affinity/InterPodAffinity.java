@@ -235,8 +235,8 @@ public final class InterPodAffinity implements ScorePlugin, FilterPlugin, Config
         }
 
         @Override
-        public boolean yieldsToEviction(int node) {
-            return false;
+        public BitSet beyondEviction(BitSet failing) {
+            return failing;
         }
     }
 
@@ -248,9 +248,12 @@ public final class InterPodAffinity implements ScorePlugin, FilterPlugin, Config
 
         @Override
         public void narrow(BitSet candidates, NodeTable nodes) {
-            if (!counts.isEmpty()) {
-                counts.topology().keepDomains(candidates, domain -> counts.in(domain) <= 0);
-            }
+            counts.keepEmpty(candidates);
+        }
+
+        @Override
+        public boolean isMonotonic() {
+            return true;
         }
 
         @Override

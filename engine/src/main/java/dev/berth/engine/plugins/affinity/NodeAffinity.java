@@ -60,7 +60,12 @@ public final class NodeAffinity implements ScorePlugin, FilterPlugin.OfOwnNeeds,
     @Override
     public void sign(Pod pod, List<@Nullable Object> signature) {
         signature.add(pod.specJson().get("nodeSelector"));
-        signature.add(pod.specJson().get("affinity"));
+        signature.add(pod.specJson().object("affinity").get("nodeAffinity"));
+    }
+
+    @Override
+    public boolean readsOnlyItsSignature() {
+        return true;
     }
 
     @Override

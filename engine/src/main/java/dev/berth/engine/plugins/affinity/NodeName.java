@@ -17,6 +17,11 @@ public final class NodeName implements FilterPlugin.OfOwnNeeds {
     }
 
     @Override
+    public boolean readsOnlyItsSignature() {
+        return true;
+    }
+
+    @Override
     public List<QueueingHint> hints() {
         return List.of();
     }

@@ -99,8 +99,8 @@ final class AllocationCheck implements Check {
     }
 
     @Override
-    public boolean yieldsToEviction(int node) {
-        return false;
+    public BitSet beyondEviction(BitSet failing) {
+        return failing;
     }
 
     @Override

@@ -23,6 +23,11 @@ public final class NodePorts implements FilterPlugin.OfOwnNeeds {
     }
 
     @Override
+    public boolean readsOnlyItsSignature() {
+        return true;
+    }
+
+    @Override
     public List<QueueingHint> hints() {
         return List.of();
     }
@@ -51,6 +56,11 @@ public final class NodePorts implements FilterPlugin.OfOwnNeeds {
         @Override
         public String complaint() {
             return "node(s) didn't have free ports for the requested pod ports";
+        }
+
+        @Override
+        public boolean isMonotonic() {
+            return true;
         }
 
         private @Nullable Key holder(NodeLoad load) {

@@ -86,6 +86,11 @@ public final class NodeResourcesFit implements ScorePlugin, FilterPlugin, Config
     }
 
     @Override
+    public boolean readsOnlyItsSignature() {
+        return true;
+    }
+
+    @Override
     public List<QueueingHint> hints() {
         return List.of();
     }
@@ -162,6 +167,11 @@ public final class NodeResourcesFit implements ScorePlugin, FilterPlugin, Config
         public String complaint() {
             return "Too many pods";
         }
+
+        @Override
+        public boolean isMonotonic() {
+            return true;
+        }
     }
 
     private static final class Room implements Check {
@@ -214,8 +224,15 @@ public final class NodeResourcesFit implements ScorePlugin, FilterPlugin, Config
         }
 
         @Override
-        public boolean yieldsToEviction(int node) {
-            return wanted <= allocatable[node] || !state.cluster().release().isAtLeast(34);
+        public BitSet beyondEviction(BitSet failing) {
+            BitSet hopeless = state.cluster().release().isAtLeast(34) ? tooSmall() : new BitSet();
+            hopeless.and(failing);
+            return hopeless;
+        }
+
+        @Override
+        public boolean isMonotonic() {
+            return true;
         }
 
         @Override
@@ -226,11 +243,17 @@ public final class NodeResourcesFit implements ScorePlugin, FilterPlugin, Config
         /** A node that would be too small even if empty is not like one that is full. */
         @Override
         public List<BitSet> distinctions() {
-            BitSet tooSmall = new BitSet();
+            return List.of(tooSmall());
+        }
+
+        private BitSet tooSmall() {
+            BitSet found = new BitSet();
             for (int node = 0; node < allocatable.length; node++) {
-                tooSmall.set(node, wanted > allocatable[node]);
+                if (wanted > allocatable[node]) {
+                    found.set(node);
+                }
             }
-            return List.of(tooSmall);
+            return found;
         }
 
         @Override

@@ -88,8 +88,7 @@ public final class RequestMoves {
     private long roomForEach(List<String> candidates) {
         NodeTable table = situation.cluster().nodes();
         long[] free = table.left(resource).clone();
-        BitSet usable = new BitSet();
-        candidates.forEach(name -> usable.set(table.indexOf(name)));
+        BitSet usable = table.numbers(candidates);
         List<Pod> own = Health.pods(situation.cluster(), template.key()).stream()
                 .filter(Pod::isActive)
                 .toList();

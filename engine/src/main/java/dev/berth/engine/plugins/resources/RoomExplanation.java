@@ -22,6 +22,7 @@ import dev.berth.engine.framework.finding.Explanation;
 import dev.berth.engine.framework.finding.NodeGroup;
 import dev.berth.engine.framework.finding.Words;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -62,8 +63,9 @@ public final class RoomExplanation {
             explanation.withoutCauses();
         }
         if (everywhere == null && constraint == RoomConstraint.ROOM) {
-            explanation.because(
-                    holders(groups.get(0).nodes().get(0), lacks.get(0).resource()));
+            String nearest = groups.get(0).nodes().get(0);
+            String resource = lacks.get(0).resource();
+            explanation.because(holders(nearest, resource, largestHolders(nearest, resource)));
         }
         explanation.beneath(resources.stream()
                 .flatMap(resource -> Requests.makeUp(cluster, source, "requests", resource).stream())
@@ -108,8 +110,7 @@ public final class RoomExplanation {
         Quantity wanted = source.pod().requests().get(resource);
         NodeTable nodes = cluster.nodes();
         long[] sizes = nodes.allocatable(resource);
-        Node largest = nodes.node(names.stream()
-                .mapToInt(nodes::indexOf)
+        Node largest = nodes.node(nodes.numbers(names).stream()
                 .reduce((one, other) -> sizes[other] > sizes[one] ? other : one)
                 .orElseThrow());
         Quantity size = largest.allocatable().get(resource);
@@ -175,26 +176,31 @@ public final class RoomExplanation {
 
     private Explanation tooFull(String resource, List<String> names) {
         Quantity wanted = source.pod().requests().get(resource);
-        String nearest = names.get(0);
         NodeTable nodes = cluster.nodes();
+        BitSet full = nodes.numbers(names);
+        int roomiest = full.nextSetBit(0);
         long largest = 0;
         long sum = 0;
         long[] lefts = nodes.left(resource);
-        for (String name : names) {
-            long left = Math.max(0, lefts[nodes.indexOf(name)]);
-            sum += Math.min(left, Long.MAX_VALUE - sum);
-            nearest = left > largest ? name : nearest;
-            largest = Math.max(largest, left);
+        for (int node = roomiest; node < lefts.length; node++) {
+            long left = lefts[node];
+            if (left > 0 && full.get(node)) {
+                sum += Math.min(left, Long.MAX_VALUE - sum);
+                roomiest = left > largest ? node : roomiest;
+                largest = Math.max(largest, left);
+            }
         }
-        Quantity most = nodes.quantity(nodes.indexOf(nearest), resource, largest);
-        Quantity total = nodes.quantity(nodes.indexOf(nearest), resource, sum);
+        String nearest = nodes.name(roomiest);
+        List<Holders.Holder> holders = largestHolders(nearest, resource);
+        Quantity most = nodes.quantity(roomiest, resource, largest);
+        Quantity total = nodes.quantity(roomiest, resource, sum);
         String bound = names.size() == 1 ? "only " : "at most ";
         String free = most.isZero() ? "none" : bound + Words.amount(most);
         Explanation explanation = Explanation.blocked(
                         Code.INSUFFICIENT_RESOURCES,
                         "it needs " + Words.amount(wanted) + " " + resource + ", and " + funnel.finalistsPhrase()
                                 + " has " + free + " free")
-                .because(holders(nearest, resource));
+                .because(holders(nearest, resource, holders));
         if (!wanted.exceeds(total)) {
             explanation.because(
                     Kinds.NODE.key("", nearest),
@@ -204,7 +210,7 @@ public final class RoomExplanation {
         Quantity room = most.minus(source.spec().overhead().get(resource));
         PendingResizes.blame(explanation, cluster, names, resource, wanted);
         List<String> ways = new ArrayList<>();
-        String holder = largestHolders(nearest, resource).stream()
+        String holder = holders.stream()
                 .filter(each -> !each.owner().equals(source.object()))
                 .findFirst()
                 .map(each -> " (" + Words.named(each.owner()) + " holds " + Words.amount(each.amount()) + ")")
@@ -226,10 +232,10 @@ public final class RoomExplanation {
                 pod -> ((Pod) pod).requests().get(resource));
     }
 
-    private Cause holders(String nodeName, String resource) {
+    private Cause holders(String nodeName, String resource, List<Holders.Holder> holders) {
         int index = cluster.nodes().indexOf(nodeName);
         Node node = cluster.nodes().node(index);
-        List<Holders.Holder> holders = largestHolders(nodeName, resource);
+
         String held = holders.isEmpty()
                 ? "the rest is reserved for pods that preemption has sent there"
                 : "the rest is requested by "

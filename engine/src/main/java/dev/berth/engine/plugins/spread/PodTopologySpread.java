@@ -200,6 +200,11 @@ public final class PodTopologySpread implements ScorePlugin, FilterPlugin, Confi
             counts.topology().keepDomains(candidates, domain -> allows(domain, counts.in(domain)));
         }
 
+        @Override
+        public boolean isMonotonic() {
+            return true;
+        }
+
         private boolean allows(int domain, int count) {
             return count + self - floor(domain, count) <= constraint.maxSkew();
         }

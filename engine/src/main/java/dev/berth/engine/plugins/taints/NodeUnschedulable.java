@@ -37,6 +37,11 @@ public final class NodeUnschedulable implements FilterPlugin.OfOwnNeeds {
     }
 
     @Override
+    public boolean readsOnlyItsSignature() {
+        return true;
+    }
+
+    @Override
     public List<QueueingHint> hints() {
         return List.of();
     }

@@ -26,6 +26,11 @@ public final class TaintToleration implements ScorePlugin, FilterPlugin {
     }
 
     @Override
+    public boolean readsOnlyItsSignature() {
+        return true;
+    }
+
+    @Override
     public List<QueueingHint> hints() {
         return List.of();
     }
@@ -104,8 +109,13 @@ public final class TaintToleration implements ScorePlugin, FilterPlugin {
         }
 
         @Override
-        public boolean yieldsToEviction(int node) {
-            return false;
+        public BitSet beyondEviction(BitSet failing) {
+            return failing;
+        }
+
+        @Override
+        public boolean isMonotonic() {
+            return true;
         }
 
         @Override
@@ -114,11 +124,7 @@ public final class TaintToleration implements ScorePlugin, FilterPlugin {
         }
 
         /** Older releases name the node's first such taint. */
-        @Override
-        public String complaint(int node) {
-            if (state.cluster().release().isAtLeast(34)) {
-                return complaint();
-            }
+        private String complaint(int node) {
             Taint first = state.nodes().node(node).taints().stream()
                     .filter(each -> each.forbidsScheduling()
                             && !each.isToleratedBy(state.spec().tolerations()))

@@ -200,8 +200,13 @@ public final class DelayedClaims {
         }
 
         @Override
-        public boolean yieldsToEviction(int node) {
-            return false;
+        public BitSet beyondEviction(BitSet failing) {
+            return failing;
+        }
+
+        @Override
+        public boolean isMonotonic() {
+            return true;
         }
 
         @Override
