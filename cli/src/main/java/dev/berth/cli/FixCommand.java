@@ -17,6 +17,7 @@ import dev.berth.report.ReportText;
 import dev.berth.report.Terminal;
 import dev.berth.report.Terminal.Style;
 import dev.berth.sources.BadInputException;
+import dev.berth.sources.Cores;
 import dev.berth.sources.edit.ManifestChange;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -98,7 +99,7 @@ final class FixCommand implements Subcommand {
                 .filter(finding -> selection.namesObjects() || rule.fails(finding))
                 .toList();
         console.progress("Trying fixes");
-        Report found = Remedies.addWithAlternativesTo(all.withFindings(wanted), cluster)
+        Report found = Remedies.addWithAlternativesTo(all.withFindings(wanted), cluster, Cores.forCluster(cluster))
                 .judgedBy(rule);
         Report report = hidesValues ? DiscreetFixes.of(found, cluster.controlPlane(), false) : found;
         console.clearProgress();

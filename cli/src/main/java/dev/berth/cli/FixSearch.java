@@ -5,6 +5,7 @@ import dev.berth.engine.framework.finding.Finding;
 import dev.berth.engine.framework.finding.Report;
 import dev.berth.engine.framework.redaction.DiscreetFixes;
 import dev.berth.engine.framework.remedy.Remedies;
+import dev.berth.sources.Cores;
 import java.util.List;
 import java.util.stream.Stream;
 import picocli.CommandLine.Option;
@@ -21,7 +22,7 @@ final class FixSearch {
         }
         console.progress("Trying fixes");
         List<Finding> shown = console.detail().withFixes(report);
-        Report withFixes = Remedies.addTo(report.withFindings(shown), cluster, real);
+        Report withFixes = Remedies.addTo(report.withFindings(shown), cluster, real, Cores.forCluster(cluster));
         if (shown.size() < report.findings().size()) {
             Stream<Finding> others = report.findings().stream().filter(finding -> !shown.contains(finding));
             withFixes = withFixes.withFindings(

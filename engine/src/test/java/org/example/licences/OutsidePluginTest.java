@@ -80,7 +80,7 @@ class OutsidePluginTest {
     @Test
     void fixProvesItsRemedy() {
         Cluster stuck = cluster(EXTENDED, "node-9", cad(1));
-        Fix fix = Remedies.addWithAlternativesTo(Diagnosis.of(stuck), stuck)
+        Fix fix = Remedies.addWithAlternativesTo(Diagnosis.of(stuck), stuck, Workers.ONE)
                 .findings()
                 .get(0)
                 .fixes()

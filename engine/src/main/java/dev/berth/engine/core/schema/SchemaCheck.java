@@ -66,7 +66,8 @@ public final class SchemaCheck {
         Definition definition = type.definition();
         if (value == JsonNull.NULL
                 || definition.form == Type.Form.ANY
-                || (definition.form == Type.Form.STRING && value instanceof JsonString)) {
+                || (definition.form == Type.Form.STRING && value instanceof JsonString)
+                || (definition.form == Type.Form.BOOLEAN && value instanceof JsonBoolean)) {
             return false;
         }
         int slot = slotOf(value);

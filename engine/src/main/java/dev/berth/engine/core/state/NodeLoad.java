@@ -18,6 +18,9 @@ public final class NodeLoad {
 
     // Made on first use. A race only repeats the work.
     private volatile NodeLoad @Nullable [] byImportance;
+    private volatile @Nullable Sum sum;
+
+    private record Sum(NodeLoad added, NodeLoad total) {}
 
     private NodeLoad(Resident[] residents, Footprint requested, int disks, @Nullable NodeLoad earlier) {
         this.residents = residents;
@@ -93,6 +96,20 @@ public final class NodeLoad {
     /** A what-if with one more pod, which comes last. */
     public NodeLoad plus(Resident resident) {
         return inserted(residents.length, resident, this);
+    }
+
+    /** The same with all of another's. Each Pending pod asks this of every node that has nominees, so the last answer is kept. */
+    public NodeLoad plus(NodeLoad others) {
+        Sum known = sum;
+        if (known == null || !known.added.equals(others)) {
+            NodeLoad total = this;
+            for (Resident resident : others.residents) {
+                total = total.plus(resident);
+            }
+            known = new Sum(others, total);
+            sum = known;
+        }
+        return known.total;
     }
 
     /** The load to which {@link #plus} added the last resident, so that a count over it need not be made again. */

@@ -20,18 +20,22 @@ public final class PodGroup {
             JsonObject away,
             boolean terminating,
             boolean finished,
-            boolean spent)
+            boolean spent,
+            int hash)
             implements Comparable<Traits> {
         static Traits of(Pod pod) {
             JsonObject affinity = pod.specJson().object("affinity");
-            return new Traits(
-                    pod.namespace(),
-                    pod.labels().json(),
-                    affinity.object("podAffinity"),
-                    affinity.object("podAntiAffinity"),
-                    pod.isTerminating(),
-                    pod.isFinished(),
-                    pod.isSpent());
+            JsonObject labels = pod.labels().json();
+            JsonObject near = affinity.object("podAffinity");
+            JsonObject away = affinity.object("podAntiAffinity");
+            boolean isFinished = pod.isFinished();
+            boolean isSpent = isFinished && pod.isSpent();
+            int stage = (pod.isTerminating() ? 4 : 0) + (isFinished ? 2 : 0) + (isSpent ? 1 : 0);
+            int hash = (((pod.namespace().hashCode() * 31 + labels.hashCode()) * 31 + near.hashCode()) * 31
+                                    + away.hashCode())
+                            * 8
+                    + stage;
+            return new Traits(pod.namespace(), labels, near, away, pod.isTerminating(), isFinished, isSpent, hash);
         }
 
         // Written out because a record's generated methods are linked at first use, which every run would pay for.
@@ -49,15 +53,13 @@ public final class PodGroup {
 
         @Override
         public int hashCode() {
-            int stage = (terminating ? 4 : 0) + (finished ? 2 : 0) + (spent ? 1 : 0);
-            return (((namespace.hashCode() * 31 + labels.hashCode()) * 31 + near.hashCode()) * 31 + away.hashCode()) * 8
-                    + stage;
+            return hash;
         }
 
         /** An order that means nothing, and is the same in every run. */
         @Override
         public int compareTo(Traits other) {
-            int order = Integer.compare(hashCode(), other.hashCode());
+            int order = Integer.compare(hash, other.hash);
             return order != 0 || equals(other) ? order : toString().compareTo(other.toString());
         }
     }

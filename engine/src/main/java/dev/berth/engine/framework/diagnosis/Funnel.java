@@ -2,12 +2,11 @@ package dev.berth.engine.framework.diagnosis;
 
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.state.Cluster;
-import dev.berth.engine.core.state.NodeTable;
+import dev.berth.engine.core.state.Derived;
 import dev.berth.engine.framework.finding.NodeGroup;
 import dev.berth.engine.framework.finding.NodeReason;
 import dev.berth.engine.framework.finding.Words;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -23,6 +22,7 @@ import java.util.function.Predicate;
  * cause; those before it say where the pod was allowed to go.
  */
 public final class Funnel {
+    private final Derived<Cluster> facts;
     private final Cluster cluster;
     private final PodSource source;
     private final Comparator<Constraint> order;
@@ -31,8 +31,9 @@ public final class Funnel {
     private final Cordons cordons;
     private final Constraint root;
 
-    Funnel(Cluster cluster, PodSource source, List<NodeGroup> failing) {
-        this.cluster = cluster;
+    Funnel(Derived<Cluster> facts, PodSource source, List<NodeGroup> failing) {
+        this.facts = facts;
+        this.cluster = facts.source();
         this.source = source;
         this.order = Comparator.comparingInt(cluster.plugins(Constraint.class)::indexOf);
         this.all = failing;
@@ -77,6 +78,11 @@ public final class Funnel {
 
     public Cluster cluster() {
         return cluster;
+    }
+
+    /** For what the explanations of many pods have in common. */
+    public Derived<Cluster> facts() {
+        return facts;
     }
 
     public PodSource source() {
@@ -161,12 +167,8 @@ public final class Funnel {
                 : "a node";
     }
 
-    /** In name order, which is that of the nodes' numbers. */
     public List<String> names(List<NodeGroup> groups) {
-        NodeTable table = cluster.nodes();
-        BitSet nodes = new BitSet(table.size());
-        groups.forEach(group -> nodes.or(table.numbers(group.nodes())));
-        return table.names(nodes);
+        return NodeGroup.names(cluster.nodes(), groups);
     }
 
     public static <T extends NodeReason> List<T> reasons(List<NodeGroup> groups, Class<T> type) {

@@ -19,7 +19,7 @@ final class NoNodeFits {
     private NoNodeFits() {}
 
     static Explanation explain(Inquiry inquiry, PodSource source, List<NodeGroup> failing, Preemption preemption) {
-        Funnel funnel = new Funnel(inquiry.cluster(), source, failing);
+        Funnel funnel = new Funnel(inquiry.facts(), source, failing);
         Explanation root = funnel.root().explain(funnel);
         Explanation found = new Explanation(
                         root.code(), root.status() == Status.UNKNOWN ? Status.UNKNOWN : Status.BLOCKED, root.headline())

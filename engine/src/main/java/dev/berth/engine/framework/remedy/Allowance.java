@@ -1,6 +1,9 @@
 package dev.berth.engine.framework.remedy;
 
 import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.core.state.Workers;
+import java.util.List;
+import java.util.function.BiPredicate;
 
 /**
  * What the searches of one report may spend together. It is counted in steps and not in time, so that the same cluster
@@ -12,15 +15,28 @@ final class Allowance {
     private static final int STEPS_A_TRIAL = 50;
     private static final int NODES_A_STEP = 50;
 
+    private final Workers workers;
     private long left;
 
-    Allowance() {
-        this(STEPS);
+    Allowance(long granted, Workers workers) {
+        this.left = granted;
+        this.workers = workers;
     }
 
-    Allowance(long granted) {
-
-        this.left = granted;
+    /** Whether all the trials pass before the steps run out. They run side by side, and are charged in order, up to the first that fails. */
+    <T> boolean sufficesFor(List<T> trials, BiPredicate<T, Allowance> passes) {
+        record Outcome(boolean passed, long steps) {}
+        long granted = left;
+        for (Outcome outcome : workers.map(trials, trial -> {
+            Allowance own = new Allowance(granted, Workers.ONE);
+            return new Outcome(passes.test(trial, own), granted - own.left);
+        })) {
+            left -= outcome.steps();
+            if (!outcome.passed() || isSpent()) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** A trial judges a few pods against every node, however little it writes. */

@@ -1,6 +1,7 @@
 package dev.berth.engine.framework.remedy;
 
 import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.core.state.Workers;
 import dev.berth.engine.framework.finding.Assumptions;
 import dev.berth.engine.framework.finding.Code;
 import dev.berth.engine.framework.finding.Finding;
@@ -35,13 +36,13 @@ public final class Remedies {
      *
      * @param real the cluster as it was read. Where {@code cluster} is a prediction, no fix names an object whose name only that has
      */
-    public static Report addTo(Report report, Cluster cluster, Cluster real) {
-        return addTo(report, cluster, real, 1, new Allowance());
+    public static Report addTo(Report report, Cluster cluster, Cluster real, Workers workers) {
+        return addTo(report, cluster, real, 1, new Allowance(Allowance.STEPS, workers));
     }
 
     /** The same first fixes, after which the search goes on for others. */
-    public static Report addWithAlternativesTo(Report report, Cluster cluster) {
-        return addTo(report, cluster, cluster, ALTERNATIVES, new Allowance());
+    public static Report addWithAlternativesTo(Report report, Cluster cluster, Workers workers) {
+        return addTo(report, cluster, cluster, ALTERNATIVES, new Allowance(Allowance.STEPS, workers));
     }
 
     static Report addTo(Report report, Cluster cluster, Cluster real, int wanted, Allowance allowance) {

@@ -32,7 +32,7 @@ final class Search {
     private static final int MOST_TRIALS = 24;
     private static final int MOST_ROUNDS = 5;
     /** The scheduler breaks ties at random, so a proof must hold for several ways of breaking them. */
-    private static final int REPLAYS = 3;
+    private static final List<Long> OTHER_SEEDS = List.of(1L, 2L, 3L);
 
     private static final int MOST_FIXES = 4;
     private static final String OUT_OF_BUDGET = "it used up its budget of " + Allowance.STEPS
@@ -226,7 +226,7 @@ final class Search {
         } catch (UnfitDraftException unfit) {
             return null;
         }
-        Trial trial = script.played().isEmpty() ? null : harmless(script, draft, 0);
+        Trial trial = script.played().isEmpty() ? null : harmless(script, draft, 0, allowance);
         return trial == null ? null : new Attempt(draft, script, trial);
     }
 
@@ -278,8 +278,8 @@ final class Search {
     }
 
     /** Null if the steps fail, break a "never", or leave something else worse off. */
-    private @Nullable Trial harmless(Script script, Draft draft, long seed) {
-        Trial trial = Trial.play(baseline, subject, script.played(), seed, allowance);
+    private @Nullable Trial harmless(Script script, Draft draft, long seed, Allowance share) {
+        Trial trial = Trial.play(baseline, subject, script.played(), seed, share);
         return trial == null
                         || Never.brokenBy(trial, draft.edits()) != null
                         || trial.bystanders(subject).stream().anyMatch(trial::harms)
@@ -331,15 +331,12 @@ final class Search {
     }
 
     private boolean holdsWhateverTheTies(Draft draft, Script script, Trial first) {
-        int replays = first.mayDependOnTies() ? REPLAYS : 0;
-        for (int seed = 1; seed <= replays; seed++) {
-            Trial replay = harmless(script, draft, seed);
-            if (replay == null
-                    || !Health.runs(replay.after(), subject)
-                    || (replay.slowToWake() && !first.slowToWake())) {
-                return false;
-            }
-        }
-        return true;
+        return !first.mayDependOnTies()
+                || allowance.sufficesFor(OTHER_SEEDS, (seed, share) -> {
+                    Trial replay = harmless(script, draft, seed, share);
+                    return replay != null
+                            && Health.runs(replay.after(), subject)
+                            && (first.slowToWake() || !replay.slowToWake());
+                });
     }
 }

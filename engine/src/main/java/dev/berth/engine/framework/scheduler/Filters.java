@@ -23,6 +23,7 @@ public final class Filters {
     private String namedBy = "";
 
     private final Nominees nominees;
+    private @Nullable BitSet passing;
 
     public Filters(CycleState state) {
         nodes = state.nodes();
@@ -65,20 +66,6 @@ public final class Filters {
         return state.podReasons().isEmpty() ? open : 0;
     }
 
-    /** Whether the filters that read only their signature rule out every node between them. */
-    static boolean leaveNoNode(CycleState state) {
-        BitSet open = state.nodes().all();
-        for (FilterPlugin plugin : state.profile().filters()) {
-            for (Check check : plugin.readsOnlyItsSignature() ? plugin.prepare(state) : List.<Check>of()) {
-                check.narrow(open, state.nodes());
-                if (open.isEmpty()) {
-                    return true;
-                }
-            }
-        }
-        return false;
-    }
-
     /** Leaves the candidates that can take the pod. */
     public void narrow(BitSet candidates) {
         for (int i = 0; i < checks.size() && !candidates.isEmpty(); i++) {
@@ -90,11 +77,20 @@ public final class Filters {
         }
     }
 
+    /** The nodes that can take the pod. The set is shared: only read it. */
+    BitSet passing() {
+        if (passing == null) {
+            passing = nodes.all();
+            narrow(passing);
+        }
+        return passing;
+    }
+
     /** For each check that any node fails, the nodes that do, and the ways in which they differ. */
     public List<BitSet> failures() {
         List<BitSet> failures = new ArrayList<>();
         for (Check check : checks) {
-            BitSet failing = failing(check, nodes.all());
+            BitSet failing = failing(check, nodes.all(), nodes);
             failing.or(failingWithNominees(check, nominees.among(nodes.all())));
             if (!failing.isEmpty()) {
                 failures.add(failing);
@@ -111,7 +107,7 @@ public final class Filters {
         return byNode;
     }
 
-    private BitSet failing(Check check, BitSet among) {
+    static BitSet failing(Check check, BitSet among, NodeTable nodes) {
         BitSet failing = (BitSet) among.clone();
         check.narrow(failing, nodes);
         failing.xor(among);
@@ -119,8 +115,11 @@ public final class Filters {
     }
 
     private BitSet failingWithNominees(Check check, BitSet among) {
-        BitSet failing = failing(check, among);
+        BitSet failing = failing(check, among, nodes);
         BitSet reserved = nominees.among(among);
+        if (check.isMonotonic()) {
+            reserved.andNot(failing);
+        }
         for (int node = reserved.nextSetBit(0); node >= 0; node = reserved.nextSetBit(node + 1)) {
             failing.set(node, !check.admits(node, nominees.addedTo(node)));
         }
@@ -137,7 +136,7 @@ public final class Filters {
         BitSet hopeful = (BitSet) left.clone();
         hopeful.andNot(count(left, this::failingWithNominees, complaints));
         // A node must also take the pod should its nominees never come.
-        hopeful.andNot(count(left, this::failing, complaints));
+        hopeful.andNot(count(left, (check, among) -> failing(check, among, nodes), complaints));
         return hopeful;
     }
 

@@ -1,12 +1,12 @@
 package dev.berth.engine.framework.scheduler;
 
 import dev.berth.engine.core.model.Key;
+import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.state.NodeLoad;
 import dev.berth.engine.core.state.NodeTable;
 import dev.berth.engine.core.state.Nominations;
 import dev.berth.engine.core.state.Resident;
 import java.util.BitSet;
-import org.jspecify.annotations.Nullable;
 
 /** The pods for which preemption has reserved room that one pod must respect: the others of its priority or higher. */
 final class Nominees {
@@ -15,7 +15,7 @@ final class Nominees {
     private final BitSet reserving;
     private final Key own;
     private final int priority;
-    private @Nullable NodeLoad[] added = {};
+    private final int ownNode;
 
     Nominees(CycleState state) {
         this.nominations = state.cluster().nominations();
@@ -23,6 +23,9 @@ final class Nominees {
         this.reserving = nominations.isEmpty() ? new BitSet(0) : nominations.nodesOf(table);
         this.own = state.pod().key();
         this.priority = state.spec().priority();
+        this.ownNode = !nominations.isEmpty() && state.cluster().get(own) instanceof Pod stored
+                ? table.indexOf(stored.nominatedNodeName())
+                : -1;
     }
 
     /** Those of the nodes that may have any. */
@@ -33,20 +36,8 @@ final class Nominees {
         return found;
     }
 
-    /** The node's own load with them. Each check asks, so it is kept. */
     NodeLoad addedTo(int node) {
-        if (!reserving.get(node)) {
-            return table.load(node);
-        }
-        if (added.length == 0) {
-            added = new NodeLoad[table.size()];
-        }
-        NodeLoad known = added[node];
-        if (known == null) {
-            known = addedTo(node, table.load(node));
-            added[node] = known;
-        }
-        return known;
+        return addedTo(node, table.load(node));
     }
 
     /** The same load if the node has none. */
@@ -54,8 +45,11 @@ final class Nominees {
         if (!reserving.get(node)) {
             return load;
         }
-        NodeLoad reserved = load;
         NodeLoad all = nominations.on(table, node);
+        if (node != ownNode && all.lowestPriority() >= priority) {
+            return load.plus(all);
+        }
+        NodeLoad reserved = load;
         for (int i = 0; i < all.size(); i++) {
             Resident nominee = all.resident(i);
             if (nominee.priority() >= priority && !nominee.pod().key().equals(own)) {

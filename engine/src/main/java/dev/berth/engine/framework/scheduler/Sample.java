@@ -50,6 +50,10 @@ final class Sample {
         int[] found = new int[enough];
         int count = 0;
         for (int from = 0; from < order.length && count < found.length; ) {
+            // Where the first stretch has no room, the cluster is likely full, and one look at all nodes shows that.
+            if (from > 0 && count == 0 && filters.passing().isEmpty()) {
+                break;
+            }
             int to = Math.min(order.length, from + Math.max(FEWEST_NODES, found.length - count));
             long[] words = new long[(order.length + Long.SIZE - 1) / Long.SIZE];
             for (int i = from; i < to; i++) {

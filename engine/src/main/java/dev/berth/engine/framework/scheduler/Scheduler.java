@@ -98,12 +98,6 @@ public final class Scheduler {
                 && Filters.fewestLeft(state, arrivals) > lostNodes;
     }
 
-    /** False if no pod with the {@linkplain PodShape#needs needs} of this one fits, or would after evictions. */
-    static boolean mayMeetNeeds(Cluster cluster, Pod pod) {
-        return cluster.nodes().mayHoldPodsBelow(pod.spec().priority())
-                || !Filters.leaveNoNode(new CycleState(cluster, pod, List.of()));
-    }
-
     public static boolean fits(Cluster cluster, Pod pod) {
         return explain(cluster, pod).fits();
     }

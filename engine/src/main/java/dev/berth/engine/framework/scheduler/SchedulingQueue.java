@@ -90,6 +90,11 @@ public final class SchedulingQueue implements Controller {
             for (QueueingHint hint : QueueingHint.all(queue.cluster())) {
                 if (hint.event().isRaisedBy().test(change)) {
                     raise(hint.event(), queue);
+                    if (!(change.latest() instanceof Pod)) {
+                        queue.remember(
+                                UnschedulablePods.MEMO,
+                                queue.recall(UnschedulablePods.MEMO).allHopeful());
+                    }
                 }
             }
         }
@@ -153,8 +158,7 @@ public final class SchedulingQueue implements Controller {
     }
 
     private static void retry(QueueingHint hint, Api api) {
-        Cluster cluster = Reservations.applied(api);
-        List<Pod> helped = api.recall(UnschedulablePods.MEMO).thatMayGetAhead(cluster, hint.concerns());
+        List<Pod> helped = UnschedulablePods.thatMayGetAhead(api, hint.concerns());
         api.raced(helped).forEach(pod -> api.enqueue(pod.key()));
     }
 
@@ -172,8 +176,7 @@ public final class SchedulingQueue implements Controller {
             api.runAgainAt(due);
         } else {
             Set<Key> kept = api.recall(KEEP_MESSAGES);
-            Cluster cluster = Reservations.applied(api);
-            api.enqueueAll(parked.thatMayGetAhead(cluster, pod -> kept.contains(pod.key())));
+            api.enqueueAll(UnschedulablePods.thatMayGetAhead(api, pod -> kept.contains(pod.key())));
             api.enqueueAll(parked.all(pod -> !kept.contains(pod.key())));
         }
     }

@@ -3,16 +3,20 @@ package dev.berth.engine.framework.scheduler;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.framework.controller.Api;
 import dev.berth.engine.framework.controller.Memo;
 import dev.berth.engine.framework.controller.WorkQueue;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.HashTreePMap;
+import org.pcollections.HashTreePSet;
 import org.pcollections.PMap;
+import org.pcollections.PSet;
 import org.pcollections.TreePSet;
 
 /**
@@ -20,16 +24,18 @@ import org.pcollections.TreePSet;
  *
  * @param messages what each shape was last told, kept until something changes
  * @param shapes the shape that each pod had when it was parked
+ * @param hopeful the needs that are not known to be {@linkplain Prospect#HOPELESS hopeless}
  */
 record UnschedulablePods(
         PMap<PodShape, PMap<PodShape, TreePSet<Pod>>> byNeeds,
         PMap<PodShape, Message> messages,
-        PMap<Key, PodShape> shapes) {
+        PMap<Key, PodShape> shapes,
+        PSet<PodShape> hopeful) {
     static final Comparator<Pod> OLDEST_FIRST = Comparator.comparing(
                     (Pod pod) -> pod.metadata().string("creationTimestamp"))
             .thenComparing(Pod::key);
-    static final Memo<UnschedulablePods> MEMO =
-            new Memo<>(new UnschedulablePods(HashTreePMap.empty(), HashTreePMap.empty(), HashTreePMap.empty()));
+    static final Memo<UnschedulablePods> MEMO = new Memo<>(new UnschedulablePods(
+            HashTreePMap.empty(), HashTreePMap.empty(), HashTreePMap.empty(), HashTreePSet.empty()));
 
     private static final TreePSet<Pod> NO_PODS = TreePSet.empty(OLDEST_FIRST);
 
@@ -52,7 +58,8 @@ record UnschedulablePods(
         return new UnschedulablePods(
                 rest.holding(shape, rest.podsOf(shape).plus(pod)),
                 rest.messages.plus(shape, message),
-                shapes.plus(pod.key(), shape));
+                shapes.plus(pod.key(), shape),
+                rest.byNeeds.containsKey(shape.needs()) ? rest.hopeful : rest.hopeful.plus(shape.needs()));
     }
 
     private UnschedulablePods without(Pod pod) {
@@ -61,8 +68,12 @@ record UnschedulablePods(
             return this;
         }
         TreePSet<Pod> rest = podsOf(shape).minus(pod);
+        PMap<PodShape, PMap<PodShape, TreePSet<Pod>>> left = holding(shape, rest);
         return new UnschedulablePods(
-                holding(shape, rest), rest.isEmpty() ? messages.minus(shape) : messages, shapes.minus(pod.key()));
+                left,
+                rest.isEmpty() ? messages.minus(shape) : messages,
+                shapes.minus(pod.key()),
+                left.containsKey(shape.needs()) ? hopeful : hopeful.minus(shape.needs()));
     }
 
     private TreePSet<Pod> podsOf(PodShape shape) {
@@ -76,7 +87,14 @@ record UnschedulablePods(
     }
 
     UnschedulablePods withStaleMessages() {
-        return messages.isEmpty() ? this : new UnschedulablePods(byNeeds, HashTreePMap.empty(), shapes);
+        return messages.isEmpty() ? this : new UnschedulablePods(byNeeds, HashTreePMap.empty(), shapes, hopeful);
+    }
+
+    /** After a change to something other than a pod, which may help any of them. */
+    UnschedulablePods allHopeful() {
+        return hopeful.size() == byNeeds.size()
+                ? this
+                : new UnschedulablePods(byNeeds, messages, shapes, HashTreePSet.from(byNeeds.keySet()));
     }
 
     @Nullable
@@ -86,19 +104,29 @@ record UnschedulablePods(
     }
 
     /** The first of each shape, if it is wanted and would fit, at once or after evictions. */
-    List<Pod> thatMayGetAhead(Cluster cluster, Predicate<Pod> wanted) {
+    static List<Pod> thatMayGetAhead(Api api, Predicate<Pod> wanted) {
+        UnschedulablePods parked = api.recall(MEMO);
+        Cluster cluster = Reservations.applied(api);
         List<Pod> found = new ArrayList<>();
-        for (PMap<PodShape, TreePSet<Pod>> byShape : byNeeds.values()) {
-            // In a full cluster, one look turns down all that need the same.
-            if (Scheduler.mayMeetNeeds(
-                    cluster, byShape.values().iterator().next().first())) {
-                byShape.values().stream()
-                        .map(TreePSet::first)
-                        .filter(pod -> wanted.test(pod)
-                                && Scheduler.explain(cluster, pod).mayGetAhead())
-                        .forEach(found::add);
+        PSet<PodShape> hopeful = parked.hopeful;
+        for (PodShape needs : parked.hopeful) {
+            Prospect prospect = null;
+            for (TreePSet<Pod> pods :
+                    Objects.requireNonNull(parked.byNeeds.get(needs)).values()) {
+                Pod pod = pods.first();
+                if (wanted.test(pod)) {
+                    prospect = prospect == null ? Prospect.of(cluster, pod) : prospect;
+                    if (prospect != Prospect.OPEN) {
+                        break;
+                    }
+                    if (Scheduler.explain(cluster, pod).mayGetAhead()) {
+                        found.add(pod);
+                    }
+                }
             }
+            hopeful = prospect == Prospect.HOPELESS ? hopeful.minus(needs) : hopeful;
         }
+        api.remember(MEMO, new UnschedulablePods(parked.byNeeds, parked.messages, parked.shapes, hopeful));
         found.sort(OLDEST_FIRST);
         return found;
     }

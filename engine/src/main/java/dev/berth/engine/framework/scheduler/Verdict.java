@@ -17,7 +17,7 @@ public final class Verdict {
 
     private final CycleState state;
     private final Filters filters;
-    private @Nullable BitSet passing;
+
     private @Nullable Failure failure;
     private IntUnaryOperator searchStart = nodes -> 0;
 
@@ -142,11 +142,7 @@ public final class Verdict {
     }
 
     BitSet passing() {
-        if (passing == null) {
-            passing = state.nodes().all();
-            filters.narrow(passing);
-        }
-        return passing;
+        return filters.passing();
     }
 
     private Failure failure() {

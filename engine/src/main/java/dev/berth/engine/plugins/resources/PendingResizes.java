@@ -13,6 +13,7 @@ import dev.berth.engine.framework.finding.Code;
 import dev.berth.engine.framework.finding.Explanation;
 import dev.berth.engine.framework.finding.Status;
 import dev.berth.engine.framework.finding.Words;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -54,7 +55,9 @@ public final class PendingResizes implements SubjectExaminer {
                 .map(key -> (Pod) Objects.requireNonNull(cluster.get(key)))
                 .filter(pod -> !pod.isFinished() && reserved(pod, resource).signum() > 0)
                 .collect(Collectors.groupingBy(Pod::nodeName));
-        for (String node : nodes.stream().filter(byNode::containsKey).toList()) {
+        BitSet resizing = cluster.nodes().numbers(byNode.keySet());
+        resizing.and(cluster.nodes().numbers(nodes));
+        for (String node : cluster.nodes().names(resizing)) {
             int index = cluster.nodes().indexOf(node);
             List<Pod> growing = Objects.requireNonNull(byNode.get(node));
             Quantity free = growing.stream()

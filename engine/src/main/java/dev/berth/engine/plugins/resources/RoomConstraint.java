@@ -3,6 +3,7 @@ package dev.berth.engine.plugins.resources;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.diagnosis.Funnel;
 import dev.berth.engine.framework.finding.Explanation;
+import dev.berth.engine.framework.finding.NodeGroup;
 import dev.berth.engine.framework.finding.NodeReason;
 import dev.berth.engine.framework.remedy.Move;
 import dev.berth.engine.framework.remedy.PlacementRemedy;
@@ -45,14 +46,13 @@ public enum RoomConstraint implements PlacementRemedy {
             return List.of();
         }
         // The nodes that would have nothing against the pod but its size, once this group's other reasons are answered.
-        List<String> candidates = target.obstacle().nodes().stream()
+        List<NodeGroup> candidates = target.obstacle().nodes().stream()
                 .filter(other -> other.reasons().stream()
                         .allMatch(each -> each instanceof RoomReason.Insufficient
                                 || target.group().reasons().contains(each)))
-                .flatMap(other -> other.nodes().stream())
                 .toList();
         return new RequestMoves(
                         target.situation(), target.template(), target.obstacle().pod(), lack.resource())
-                .toFit(candidates);
+                .toFit(NodeGroup.names(target.situation().cluster().nodes(), candidates));
     }
 }

@@ -23,12 +23,19 @@ import dev.berth.engine.framework.finding.NodeGroup;
 import dev.berth.engine.framework.finding.Words;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 
 /** Lack of room: what the pod asks for, the nearest node, and who holds the rest of it. */
 public final class RoomExplanation {
+    /** By node and resource. In a full cluster, one node comes nearest for most pods. */
+    private static final Function<Cluster, Map<List<String>, List<Holders.Holder>>> HOLDERS =
+            cluster -> new HashMap<>();
+
     private final Cluster cluster;
     private final PodSource source;
     private final Funnel funnel;
@@ -63,9 +70,8 @@ public final class RoomExplanation {
             explanation.withoutCauses();
         }
         if (everywhere == null && constraint == RoomConstraint.ROOM) {
-            String nearest = groups.get(0).nodes().get(0);
-            String resource = lacks.get(0).resource();
-            explanation.because(holders(nearest, resource, largestHolders(nearest, resource)));
+            explanation.because(
+                    holders(groups.get(0).nodes().get(0), lacks.get(0).resource()));
         }
         explanation.beneath(resources.stream()
                 .flatMap(resource -> Requests.makeUp(cluster, source, "requests", resource).stream())
@@ -191,7 +197,7 @@ public final class RoomExplanation {
             }
         }
         String nearest = nodes.name(roomiest);
-        List<Holders.Holder> holders = largestHolders(nearest, resource);
+
         Quantity most = nodes.quantity(roomiest, resource, largest);
         Quantity total = nodes.quantity(roomiest, resource, sum);
         String bound = names.size() == 1 ? "only " : "at most ";
@@ -200,7 +206,7 @@ public final class RoomExplanation {
                         Code.INSUFFICIENT_RESOURCES,
                         "it needs " + Words.amount(wanted) + " " + resource + ", and " + funnel.finalistsPhrase()
                                 + " has " + free + " free")
-                .because(holders(nearest, resource, holders));
+                .because(holders(nearest, resource));
         if (!wanted.exceeds(total)) {
             explanation.because(
                     Kinds.NODE.key("", nearest),
@@ -210,7 +216,7 @@ public final class RoomExplanation {
         Quantity room = most.minus(source.spec().overhead().get(resource));
         PendingResizes.blame(explanation, cluster, names, resource, wanted);
         List<String> ways = new ArrayList<>();
-        String holder = holders.stream()
+        String holder = largestHolders(nearest, resource).stream()
                 .filter(each -> !each.owner().equals(source.object()))
                 .findFirst()
                 .map(each -> " (" + Words.named(each.owner()) + " holds " + Words.amount(each.amount()) + ")")
@@ -226,15 +232,22 @@ public final class RoomExplanation {
     }
 
     private List<Holders.Holder> largestHolders(String node, String resource) {
-        return Holders.of(
-                cluster,
-                cluster.nodes().load(cluster.nodes().indexOf(node)).pods(),
-                pod -> ((Pod) pod).requests().get(resource));
+        return funnel.facts()
+                .get(HOLDERS)
+                .computeIfAbsent(
+                        List.of(node, resource),
+                        unused -> Holders.of(
+                                cluster,
+                                cluster.nodes()
+                                        .load(cluster.nodes().indexOf(node))
+                                        .pods(),
+                                pod -> ((Pod) pod).requests().get(resource)));
     }
 
-    private Cause holders(String nodeName, String resource, List<Holders.Holder> holders) {
+    private Cause holders(String nodeName, String resource) {
         int index = cluster.nodes().indexOf(nodeName);
         Node node = cluster.nodes().node(index);
+        List<Holders.Holder> holders = largestHolders(nodeName, resource);
 
         String held = holders.isEmpty()
                 ? "the rest is reserved for pods that preemption has sent there"

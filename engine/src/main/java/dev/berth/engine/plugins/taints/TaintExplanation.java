@@ -19,13 +19,12 @@ import dev.berth.engine.framework.finding.NodeGroup;
 import dev.berth.engine.framework.finding.NodeReason;
 import dev.berth.engine.framework.finding.Words;
 import dev.berth.engine.framework.workload.Lifecycle;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -158,19 +157,19 @@ public final class TaintExplanation {
     }
 
     private Map<Taint, List<String>> nodesByTaint(TaintConstraint constraint) {
-        Map<Taint, Set<String>> found = new LinkedHashMap<>();
+        Map<Taint, List<NodeGroup>> found = new LinkedHashMap<>();
         for (NodeGroup group : funnel.groupsFor(constraint)) {
             for (NodeReason reason : group.reasons()) {
                 if (constraint.covers(cluster, reason)) {
                     Taint taint = reason instanceof TaintReason.Untolerated untolerated
                             ? untolerated.taint()
                             : NodeUnschedulable.CORDON;
-                    found.computeIfAbsent(taint, each -> new TreeSet<>()).addAll(group.nodes());
+                    found.computeIfAbsent(taint, each -> new ArrayList<>()).add(group);
                 }
             }
         }
         Map<Taint, List<String>> listed = new LinkedHashMap<>();
-        found.forEach((taint, nodes) -> listed.put(taint, List.copyOf(nodes)));
+        found.forEach((taint, groups) -> listed.put(taint, funnel.names(groups)));
         return listed;
     }
 

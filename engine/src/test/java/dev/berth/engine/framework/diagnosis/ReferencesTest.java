@@ -10,6 +10,7 @@ import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.core.state.Workers;
 import dev.berth.engine.framework.finding.AssumptionWording;
 import dev.berth.engine.framework.finding.Fix;
 import dev.berth.engine.framework.remedy.Remedies;
@@ -38,7 +39,7 @@ class ReferencesTest {
     }
 
     private static Fix firstFix(Cluster cluster) {
-        return Remedies.addTo(Diagnosis.of(cluster), cluster, cluster)
+        return Remedies.addTo(Diagnosis.of(cluster), cluster, cluster, Workers.ONE)
                 .findings()
                 .get(0)
                 .fixes()

@@ -202,7 +202,7 @@ class ScaleUpsTest {
                         pool("main", "requirements: [" + NodePools.requirement(Labels.ZONE, "In", "a") + "]"),
                         web(1, "nodeSelector: {topology.kubernetes.io/zone: c}"))
                 .cluster();
-        assertThat(Remedies.addWithAlternativesTo(Diagnosis.of(cluster), cluster)
+        assertThat(Remedies.addWithAlternativesTo(Diagnosis.of(cluster), cluster, Workers.ONE)
                         .findings()
                         .get(0)
                         .fixes())

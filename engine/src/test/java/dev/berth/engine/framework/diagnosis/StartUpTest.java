@@ -14,6 +14,7 @@ import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.Times;
 import dev.berth.engine.core.patch.MergePatch;
 import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.core.state.Workers;
 import dev.berth.engine.framework.finding.Code;
 import dev.berth.engine.framework.finding.Finding;
 import dev.berth.engine.framework.finding.Fix;
@@ -80,7 +81,7 @@ class StartUpTest {
     }
 
     private static List<Fix> fixes(Scene scene) {
-        return Remedies.addWithAlternativesTo(Diagnosis.of(scene.cluster()), scene.cluster())
+        return Remedies.addWithAlternativesTo(Diagnosis.of(scene.cluster()), scene.cluster(), Workers.ONE)
                 .findings()
                 .get(0)
                 .fixes();

@@ -51,7 +51,7 @@ class WaitsTest {
 
     private static Fix firstFix(Scene scene, Key subject) {
         Cluster cluster = scene.cluster();
-        return Remedies.addTo(Diagnosis.of(cluster, List.of(subject)), cluster, cluster)
+        return Remedies.addTo(Diagnosis.of(cluster, List.of(subject)), cluster, cluster, Workers.ONE)
                 .findings()
                 .get(0)
                 .fixes()
@@ -344,7 +344,8 @@ class WaitsTest {
     @Test
     void whatAnUnprovenFixWouldClearIsNotProven() {
         Cluster cluster = Fixtures.snapshot(Fixtures.ROOT.resolve("recordings/incidents/admission-webhook-down"));
-        assertThat(Remedies.addTo(Diagnosis.of(cluster), cluster, cluster).findings())
+        assertThat(Remedies.addTo(Diagnosis.of(cluster), cluster, cluster, Workers.ONE)
+                        .findings())
                 .flatExtracting(Finding::fixes)
                 .filteredOn(fix -> fix.summary().startsWith("Nothing more"))
                 .isNotEmpty()

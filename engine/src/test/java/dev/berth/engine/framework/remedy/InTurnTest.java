@@ -14,6 +14,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.core.state.Workers;
 import dev.berth.engine.framework.diagnosis.Diagnosis;
 import dev.berth.engine.framework.finding.Fix;
 import dev.berth.engine.framework.finding.Report;
@@ -33,7 +34,7 @@ class InTurnTest {
     }
 
     private static List<Fix> firstFixes(Cluster cluster) {
-        return firstFixes(Remedies.addTo(Diagnosis.of(cluster), cluster, cluster));
+        return firstFixes(Remedies.addTo(Diagnosis.of(cluster), cluster, cluster, Workers.ONE));
     }
 
     @Test
@@ -54,14 +55,15 @@ class InTurnTest {
                             .findings())
                     .isEmpty();
         }
-        assertThat(firstFixes(Remedies.addWithAlternativesTo(Diagnosis.of(cluster), cluster)))
+        assertThat(firstFixes(Remedies.addWithAlternativesTo(Diagnosis.of(cluster), cluster, Workers.ONE)))
                 .isEqualTo(fixes);
     }
 
     @Test
     void aPredictedWorkloadThatFitsInAnEarlierRaiseIsWokenAndLeavesThatRoom() {
         Cluster predicted = cluster(LARGE, quota("cpu: '0'"), web(3, ""), deployment("api", 1, ""));
-        Report report = Remedies.addTo(Diagnosis.of(predicted), predicted, cluster(LARGE, quota("cpu: '0'")));
+        Report report =
+                Remedies.addTo(Diagnosis.of(predicted), predicted, cluster(LARGE, quota("cpu: '0'")), Workers.ONE);
 
         assertThat(firstFixes(report))
                 .extracting(Played::brief)
@@ -145,7 +147,7 @@ class InTurnTest {
     void findingsOfOneObjectGiveTheirStepsOnce() {
         Cluster cluster =
                 cluster(LARGE, volume("v", "1G", ""), claim("data", ""), quota("cpu: '1'"), web(2, mounting("data")));
-        Report report = Remedies.addTo(Diagnosis.of(cluster), cluster, cluster);
+        Report report = Remedies.addTo(Diagnosis.of(cluster), cluster, cluster, Workers.ONE);
 
         assertThat(report.findings())
                 .filteredOn(finding -> finding.object().name().equals("web"))
@@ -163,7 +165,7 @@ class InTurnTest {
                         ? node("a", 32, "east")
                         : deployment("web" + i, 1, "nodeSelector: {topology.kubernetes.io/zone: East}"))
                 .toArray(KubeObject[]::new));
-        Report report = Remedies.addTo(Diagnosis.of(cluster), cluster, cluster, 3, new Allowance(300));
+        Report report = Remedies.addTo(Diagnosis.of(cluster), cluster, cluster, 3, new Allowance(300, Workers.ONE));
 
         assertThat(firstFixes(report)).extracting(Fix::proven).startsWith(true).endsWith(false);
         assertThat(firstFixes(report))

@@ -78,7 +78,7 @@ class LikelyCauseTest {
     void aPlanIsNotToldToUncordonWhatItDrains() {
         Cluster cluster = cluster(worker("a", ""), tainted("b", "dedicated"), web(1, ""));
         Plan plan = Planner.plan(cluster, List.of(state -> new WhatIf.Drain(List.of("a"))), false, Workers.ONE);
-        Finding finding = Remedies.addWithAlternativesTo(plan.report(), plan.cluster())
+        Finding finding = Remedies.addWithAlternativesTo(plan.report(), plan.cluster(), Workers.ONE)
                 .findings()
                 .get(0);
         assertThat(finding.code()).isEqualTo(Code.UNTOLERATED_TAINT);

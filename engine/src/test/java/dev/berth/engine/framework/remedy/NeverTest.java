@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.core.state.Workers;
 import dev.berth.engine.framework.finding.Edit;
 import dev.berth.engine.framework.finding.Place;
 import dev.berth.engine.framework.finding.Step;
@@ -89,7 +90,11 @@ class NeverTest {
 
     private static Trial trial(String command) {
         Step.Kubectl step = new Step.Kubectl(List.of(command.split(" ")), "");
-        return Objects.requireNonNull(
-                Trial.play(BASELINE, Kinds.DEPLOYMENT.key("default", "web"), List.of(step), 0, new Allowance()));
+        return Objects.requireNonNull(Trial.play(
+                BASELINE,
+                Kinds.DEPLOYMENT.key("default", "web"),
+                List.of(step),
+                0,
+                new Allowance(Allowance.STEPS, Workers.ONE)));
     }
 }

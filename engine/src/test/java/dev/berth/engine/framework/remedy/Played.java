@@ -7,6 +7,7 @@ import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.PersistentVolumeClaim;
 import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.core.state.Workers;
 import dev.berth.engine.framework.diagnosis.Diagnosis;
 import dev.berth.engine.framework.finding.Finding;
 import dev.berth.engine.framework.finding.Fix;
@@ -41,7 +42,8 @@ final class Played {
                 .values()
                 .stream()
                 .flatMap(own -> {
-                    Report report = Remedies.addWithAlternativesTo(Report.of(own, List.of(), 0, all.now()), cluster);
+                    Report report = Remedies.addWithAlternativesTo(
+                            Report.of(own, List.of(), 0, all.now()), cluster, Workers.ONE);
                     return Remedies.sharingFixes(report.findings()).stream()
                             .flatMap(group -> group.stream()
                                     .map(each -> each.withFixes(group.get(0).fixes())));

@@ -10,6 +10,7 @@ import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.Coverage;
+import dev.berth.engine.core.state.Workers;
 import dev.berth.engine.framework.diagnosis.Diagnosis;
 import dev.berth.engine.framework.finding.ApiException;
 import dev.berth.engine.framework.finding.Finding;
@@ -70,9 +71,10 @@ class RandomFixesTest {
         for (int seed = 0; seed < Integer.getInteger("berth.clusters", 20); seed++) {
             random = new Random(31L * seed * seed + seed);
             Cluster cluster = stuckCluster();
-            List<Finding> fixed = Remedies.addTo(Diagnosis.of(cluster), cluster, cluster).findings().stream()
-                    .filter(finding -> !finding.fixes().isEmpty())
-                    .toList();
+            List<Finding> fixed =
+                    Remedies.addTo(Diagnosis.of(cluster), cluster, cluster, Workers.ONE).findings().stream()
+                            .filter(finding -> !finding.fixes().isEmpty())
+                            .toList();
             Cluster after = Played.carryOut(
                     cluster,
                     fixed.stream().map(finding -> finding.fixes().get(0)).toList());

@@ -6,6 +6,7 @@ import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.core.state.Workers;
 import dev.berth.engine.framework.diagnosis.Diagnosis;
 import dev.berth.engine.framework.finding.Finding;
 import dev.berth.engine.framework.finding.Fix;
@@ -25,8 +26,8 @@ class RecordedFixesTest {
     void whatKubectlCanFixHasAProvenFixAndEveryFixHolds(RecordedCase recorded) {
         Cluster cluster = recorded.snapshot();
         List<Fix> above = new ArrayList<>();
-        for (Finding finding :
-                Remedies.addTo(Diagnosis.of(cluster), cluster, cluster).findings()) {
+        for (Finding finding : Remedies.addTo(Diagnosis.of(cluster), cluster, cluster, Workers.ONE)
+                .findings()) {
             JsonObject expected = recorded.diagnosis().object(finding.object().toString());
             if (finding.status() == Status.BLOCKED) {
                 assertThat(finding.fixes()).as("fixes of %s", finding.object()).isNotEmpty();

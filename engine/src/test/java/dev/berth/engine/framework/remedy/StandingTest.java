@@ -12,6 +12,7 @@ import dev.berth.engine.core.model.OwnerReference;
 import dev.berth.engine.core.model.ResourceQuota;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.Coverage;
+import dev.berth.engine.core.state.Workers;
 import dev.berth.engine.framework.diagnosis.Diagnosis;
 import dev.berth.engine.framework.finding.Fix;
 import dev.berth.engine.framework.finding.Step;
@@ -201,7 +202,7 @@ class StandingTest {
     void aFixForAPredictionNamesNoGeneratedObject() {
         Cluster real = cluster(SSD, quota("cpu: '1'"));
         Cluster predicted = cluster(SSD, quota("cpu: '1'"), web(2, ""));
-        Fix fix = Remedies.addTo(Diagnosis.of(predicted), predicted, real)
+        Fix fix = Remedies.addTo(Diagnosis.of(predicted), predicted, real, Workers.ONE)
                 .findings()
                 .get(0)
                 .fixes()

@@ -20,8 +20,11 @@ import dev.berth.engine.core.model.Resources;
 import dev.berth.engine.core.model.StorageClass;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.Coverage;
+import dev.berth.engine.framework.controller.Options;
+import dev.berth.engine.framework.remedy.Commands;
 import dev.berth.engine.framework.simulation.Budget;
 import dev.berth.engine.framework.simulation.Deletion;
+import dev.berth.engine.framework.simulation.Kubectl;
 import dev.berth.engine.framework.simulation.Simulation;
 import dev.berth.engine.framework.simulation.WritePath;
 import dev.berth.engine.plugins.Standard;
@@ -254,5 +257,20 @@ class SchedulingQueueTest {
             assertThat(pod.condition("PodScheduled").message())
                     .isEqualTo(Scheduler.explain(cluster, pod).message());
         }
+    }
+
+    @Test
+    void aPodThatNoDepartureCouldHelpIsTriedAgainWhenANodeChanges() {
+        settleWith(node("a", "east", ""), pod("old", 1, ""), pod("picky", 1, "nodeSelector: {disk: fast}"));
+        Simulation brief = Simulation.of(simulation.cluster(), Options.DEFAULT.brief());
+        brief.settle();
+        brief.delete(stored("old").key());
+        brief.settle();
+        assertThat(brief.cluster().podsOn("a")).isEmpty();
+
+        new Kubectl(brief, Budget.DEFAULT).run(Commands.on("label", Kinds.NODE.key("", "a"), "disk=fast"));
+        brief.settle();
+
+        assertThat(brief.cluster().podsOn("a")).extracting(Pod::name).containsExactly("picky");
     }
 }
