@@ -10,6 +10,7 @@ import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.finding.Assumptions;
 import dev.berth.engine.framework.finding.FailureRule;
@@ -178,9 +179,7 @@ final class CapacityCommand implements Subcommand {
     }
 
     private static Report noting(ManifestInput input, Report report) {
-        return report.asOf(input.loaded().cluster().now())
-                .withNotes(Stream.concat(input.notes().stream(), report.notes().stream())
-                        .toList());
+        return report.asOf(input.loaded().cluster().now()).withNotes(Lists.concat(input.notes(), report.notes()));
     }
 
     private int replicas(Console console) {

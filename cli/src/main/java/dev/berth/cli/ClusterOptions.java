@@ -1,5 +1,6 @@
 package dev.berth.cli;
 
+import dev.berth.engine.core.model.Durations;
 import dev.berth.engine.core.model.Ecosystem;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.state.Cluster;
@@ -19,12 +20,9 @@ import dev.berth.sources.live.WatchedCluster;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -188,29 +186,22 @@ final class ClusterOptions {
         return Dumps.read(kubernetes.controlPlane(), dumps, console.in(), time.value());
     }
 
+    /** As in kubectl, a bare number counts seconds, and zero sets no limit. */
     private Duration timeout() {
-        Matcher time = Pattern.compile("(\\d{1,6})(ms|s|m|h)?").matcher(requestTimeout);
-        if (!time.matches()) {
+        Duration time = Durations.parse(requestTimeout);
+        if (time == null) {
             throw new BadInputException(
                     "--request-timeout takes a time such as 30s or 2m, not " + Words.quote(requestTimeout));
         }
-        long amount = Long.parseLong(time.group(1));
-        // As in kubectl, zero sets no limit.
-        return switch (amount == 0 ? "none" : Objects.requireNonNullElse(time.group(2), "s")) {
-            case "ms" -> Duration.ofMillis(amount);
-            case "s" -> Duration.ofSeconds(amount);
-            case "m" -> Duration.ofMinutes(amount);
-            case "h" -> Duration.ofHours(amount);
-            default -> Duration.ofDays(365);
-        };
+        return time.isZero() ? Duration.ofDays(365) : time;
     }
 
     /** With what a plan of these manifests needs besides. */
     Cluster forPlan(Console console, Cluster loaded, Function<Cluster, List<KubeObject>> manifests) {
-        return isLive() ? OnDemand.forPlan(loaded, live.connection(console, timeout()), manifests) : loaded;
+        return isLive() ? OnDemand.forPlan(loaded, connection(console), manifests) : loaded;
     }
 
     Cluster forSnapshot(Console console, Cluster loaded) {
-        return isLive() ? OnDemand.forSnapshot(loaded, live.connection(console, timeout())) : loaded;
+        return isLive() ? OnDemand.forSnapshot(loaded, connection(console)) : loaded;
     }
 }

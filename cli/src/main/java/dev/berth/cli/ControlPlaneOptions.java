@@ -1,6 +1,7 @@
 package dev.berth.cli;
 
 import dev.berth.engine.core.model.InvalidValueException;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Release;
 import dev.berth.engine.core.state.ControlPlane;
 import dev.berth.engine.core.state.FeatureGates;
@@ -11,7 +12,6 @@ import dev.berth.sources.InstanceTypesFile;
 import dev.berth.sources.SchedulerConfigFile;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -57,7 +57,7 @@ final class ControlPlaneOptions {
     }
 
     List<String> files() {
-        return Stream.concat(schedulerConfigs.stream(), instanceTypes.stream()).toList();
+        return Lists.concat(schedulerConfigs, instanceTypes);
     }
 
     private ControlPlane withDefaultProfile() {

@@ -1,6 +1,7 @@
 package dev.berth.cli;
 
 import dev.berth.engine.core.json.JsonObject;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.finding.Edit;
 import dev.berth.engine.framework.finding.FailureRule;
@@ -25,7 +26,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -115,8 +115,7 @@ final class FixCommand implements Subcommand {
                 () -> text(console, groups, taken, report, all) + (change == null ? "" : text(console, change));
         console.out().print(output.render(text, () -> data(report, taken, input, change)));
         if (change != null && !change.refusals().isEmpty()) {
-            throw new BadInputException(Stream.concat(change.refusals().stream(), Stream.of("no file was changed"))
-                    .toList());
+            throw new BadInputException(Lists.plus(change.refusals(), "no file was changed"));
         }
         return ExitCode.of(report);
     }

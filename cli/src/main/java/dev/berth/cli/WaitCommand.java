@@ -4,6 +4,7 @@ import dev.berth.engine.analysis.Progress;
 import dev.berth.engine.analysis.RolloutWait;
 import dev.berth.engine.core.model.Durations;
 import dev.berth.engine.core.model.Key;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.diagnosis.AssumptionLog;
 import dev.berth.engine.framework.finding.Finding;
@@ -18,7 +19,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -116,8 +116,7 @@ final class WaitCommand implements Subcommand {
         Report report = look.isReady()
                 ? look.report()
                 : fixes.addTo(AssumptionLog.addTo(look.report(), cluster), cluster, cluster, console);
-        Report noted = report.withNotes(
-                Stream.concat(report.notes().stream(), targets.notes().stream()).toList());
+        Report noted = report.withNotes(Lists.concat(report.notes(), targets.notes()));
         console.out()
                 .print(console.laidOut(
                         terminal -> WaitText.print(terminal, look, noted, targets.locations(), elapsed())));

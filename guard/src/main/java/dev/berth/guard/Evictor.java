@@ -195,13 +195,7 @@ final class Evictor {
                             .with(
                                     "metadata",
                                     JsonObject.of("namespace", pod.namespace(), "generateName", pod.name() + "-"))
-                            .with(
-                                    "involvedObject",
-                                    JsonObject.of("apiVersion", "v1")
-                                            .with("kind", "Pod")
-                                            .with("namespace", pod.namespace())
-                                            .with("name", pod.name())
-                                            .with("uid", pod.uid()))
+                            .with("involvedObject", pod.reference())
                             .with("source", JsonObject.of("component", Guard.NAME))
                             .with("type", "Warning")
                             .with("reason", reason)

@@ -7,11 +7,11 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** A finding code's page: what it means, what to do, and an example that a test runs. */
-public record CodePage(Code code, String markdown) {
+public record CodePage(String markdown) {
     private static final String FENCE = "```";
 
     public static CodePage of(Code code) {
-        return new CodePage(code, Shipped.text(CodePage.class, "/codes/" + code.id() + ".md"));
+        return new CodePage(Shipped.text(CodePage.class, "/codes/" + code.id() + ".md"));
     }
 
     /** Its first sentence. */

@@ -2,6 +2,7 @@ package dev.berth.report;
 
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.framework.finding.Cause;
 import dev.berth.engine.framework.finding.Finding;
 import dev.berth.engine.framework.finding.Fix;
@@ -10,9 +11,7 @@ import dev.berth.engine.framework.finding.NodeGroup;
 import dev.berth.engine.framework.finding.ShellText;
 import dev.berth.engine.framework.finding.Words;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -82,13 +81,10 @@ final class FindingHtml {
 
     /** One box for each object, holding its causes. It ends at the nodes if they were asked. */
     private static void chain(Html html, Finding finding, Locations locations) {
-        Map<Key, List<Cause>> links = new LinkedHashMap<>();
-        finding.causes()
-                .forEach(cause -> links.computeIfAbsent(cause.object(), object -> new ArrayList<>())
-                        .add(cause));
+        Map<Key, List<Cause>> links = Lists.groupBy(finding.causes(), Cause::object);
         html.open("ol.chain", "aria-label", "Chain of causes");
         links.forEach((object, causes) -> {
-            openLink(html, "li", Words.noun(object.kind()), FindingText.name(object, finding));
+            openLink(html, "li", object.kind().noun(), FindingText.name(object, finding));
             Set<String> cited = new HashSet<>();
             for (Cause cause : causes) {
                 String location = locations.of(object, cause.field());

@@ -101,7 +101,7 @@ public final class FindingText {
             Key object = cause.object();
             String location = locations.of(object, cause.field());
             rows.add(List.of(
-                    object.equals(previous) ? "" : Words.noun(object.kind()) + " " + name(object, finding),
+                    object.equals(previous) ? "" : object.kind().noun() + " " + name(object, finding),
                     cause.brief()
                             + (cause.observed() ? " (observed)" : "")
                             + (location == null || location.equals(lastLocation) ? "" : "  (" + location + ")")));

@@ -17,7 +17,6 @@ import dev.berth.engine.framework.scheduler.Verdict;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Verdicts as the tree that {@code where -o json} and {@code -o yaml} print. */
 public final class PlacementsJson {
@@ -35,7 +34,7 @@ public final class PlacementsJson {
         return JsonObject.of("apiVersion", "berth/v1")
                 .with("kind", "Placements")
                 .with("verdicts", verdicts)
-                .with("notes", unlessEmpty(notes))
+                .withNonEmpty("notes", notes)
                 .with("assumptions", ReportJson.of(assumptions));
     }
 
@@ -47,28 +46,22 @@ public final class PlacementsJson {
                 .withNonEmpty("fits", fits)
                 .withNonEmpty("message", verdict.message())
                 .withNonEmpty("currentNode", placement.currentNode())
-                .with(
+                .withNonEmpty(
                         "refusals",
-                        unlessEmpty(placement.refusals().stream()
-                                .map(Refusal::message)
-                                .toList()))
-                .with("gains", unlessEmpty(placement.gains()))
-                .with(
+                        placement.refusals().stream().map(Refusal::message).toList())
+                .withNonEmpty("gains", placement.gains())
+                .withNonEmpty(
                         "podReasons",
-                        unlessEmpty(verdict.podReasons().stream()
-                                .map(PodReason::describe)
-                                .toList()))
-                .with(
+                        verdict.podReasons().stream().map(PodReason::describe).toList())
+                .withNonEmpty(
                         "nodeReasons",
-                        unlessEmpty(verdict.nodeGroups().stream()
-                                .map(PlacementsJson::of)
-                                .toList()))
+                        verdict.nodeGroups().stream().map(PlacementsJson::of).toList())
                 .with("preempts", verdict.preemption() instanceof Preemption.Evicts plan ? of(plan) : null)
-                .with(
+                .withNonEmpty(
                         "notJudged",
-                        unlessEmpty(verdict.assumptions().stream()
+                        verdict.assumptions().stream()
                                 .map(each -> "berth assumes that " + AssumptionWording.claim(each))
-                                .toList()));
+                                .toList());
     }
 
     private static JsonObject of(NodeGroup group) {
@@ -89,9 +82,5 @@ public final class PlacementsJson {
                                 .map(pod -> pod.key().path())
                                 .sorted()
                                 .toList());
-    }
-
-    private static @Nullable List<?> unlessEmpty(List<?> items) {
-        return items.isEmpty() ? null : items;
     }
 }

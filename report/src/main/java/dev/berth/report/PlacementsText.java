@@ -2,13 +2,13 @@ package dev.berth.report;
 
 import dev.berth.engine.analysis.Placement;
 import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.framework.finding.Assumptions;
 import dev.berth.engine.framework.finding.Words;
 import dev.berth.engine.framework.scheduler.Preemption;
 import dev.berth.engine.framework.scheduler.Verdict;
 import dev.berth.report.Terminal.Style;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -33,10 +33,9 @@ public final class PlacementsText {
 
     public static void print(
             Terminal terminal, List<Placement> placements, List<String> notes, Assumptions assumptions) {
-        Map<Verdict, List<Placement>> alike = new LinkedHashMap<>();
-        placements.forEach(placement -> alike.computeIfAbsent(placement.verdict(), unused -> new ArrayList<>())
-                .add(placement));
-        alike.values().forEach(group -> print(terminal.blank(), group.get(0), group.size() - 1));
+        Lists.groupBy(placements, Placement::verdict)
+                .values()
+                .forEach(group -> print(terminal.blank(), group.get(0), group.size() - 1));
         if (placements.isEmpty()) {
             terminal.paragraph(
                     0, "Found no pod without a node. To judge the next pod of a workload: berth where deploy/NAME");

@@ -1,5 +1,6 @@
 package dev.berth.report;
 
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Times;
 import dev.berth.engine.core.state.Assumption;
 import dev.berth.engine.framework.finding.AssumptionWording;
@@ -16,7 +17,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** A whole report for a person. */
 public final class ReportText {
@@ -77,8 +77,7 @@ public final class ReportText {
         List<Assumption> unread = assumptions.all().stream()
                 .filter(each -> each.why().isAboutInput())
                 .toList();
-        return Stream.concat(AssumptionWording.advice(unread).stream(), notes.stream())
-                .toList();
+        return Lists.concat(AssumptionWording.advice(unread), notes);
     }
 
     /** What to say in place of an all-clear that rests on assumptions. */

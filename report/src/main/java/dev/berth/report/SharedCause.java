@@ -1,14 +1,13 @@
 package dev.berth.report;
 
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.framework.finding.Finding;
 import dev.berth.engine.framework.finding.Report;
 import dev.berth.engine.framework.finding.ShellText;
 import dev.berth.engine.framework.finding.Words;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 
 /** The findings of one cause, which a person reads as one: the first in full, and the others as a list. */
 record SharedCause(List<Finding> findings) {
@@ -36,8 +35,7 @@ record SharedCause(List<Finding> findings) {
 
     /** A line for the objects of which the same is said. */
     List<String> lines() {
-        Map<String, List<Finding>> alike = others().stream()
-                .collect(Collectors.groupingBy(Finding::headline, LinkedHashMap::new, Collectors.toList()));
+        Map<String, List<Finding>> alike = Lists.groupBy(others(), Finding::headline);
         List<String> lines = new ArrayList<>();
         int unlisted = others().size();
         for (List<Finding> same : alike.values().stream().limit(MOST_ROWS).toList()) {

@@ -123,12 +123,6 @@ public final class Manifests {
         return new Manifests(contents, namespace, tree, List.of());
     }
 
-    /** As {@link #read} for each path, but with the problems of all of them in one exception. */
-    public static List<Manifests> readAll(
-            ControlPlane controlPlane, List<String> paths, InputStream stdin, String namespace) {
-        return readAll(paths, path -> read(controlPlane, path, stdin, namespace));
-    }
-
     public static <T> List<Manifests> readAll(List<T> paths, Function<T, Manifests> reader) {
         List<Manifests> all = new ArrayList<>();
         List<String> problems = new ArrayList<>();

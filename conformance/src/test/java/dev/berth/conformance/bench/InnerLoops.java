@@ -94,8 +94,8 @@ public class InnerLoops {
     }
 
     @Benchmark
-    public String scoreAndPick() {
-        return Scheduler.choose(cluster, spreading);
+    public int scoreAndPick() {
+        return Scheduler.explain(cluster, spreading).pick(bound -> 0);
     }
 
     @Benchmark

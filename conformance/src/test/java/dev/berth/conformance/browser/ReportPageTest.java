@@ -288,7 +288,7 @@ class ReportPageTest {
                         Sketch.deployment("web", 2, ""),
                         Sketch.node("b", 4, ""),
                         Sketch.node("c", 4, "")),
-                new WhatIf.Fail(List.of("a"))));
+                new WhatIf.Fail(List.of("a"), false)));
 
         assertThat(texts(".charts td p")).containsExactly("2 before, 0 at the lowest, 2 of 2 after");
         assertThat(texts(".times span")).containsExactlyInAnyOrder("+0s", "+5m");

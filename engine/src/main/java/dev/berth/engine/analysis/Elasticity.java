@@ -66,17 +66,14 @@ final class Elasticity {
         for (PersistentVolumeClaim claim : state.claimsOf(pod)) {
             PersistentVolume volume = state.volumeOf(claim);
             NodeSelector affinity = volume == null ? null : volume.nodeAffinity();
-            if (affinity == null) {
+            if (volume == null || affinity == null) {
                 continue;
             }
-            boolean isOnOneHost = affinity.terms().stream()
-                    .flatMap(term -> term.onLabels().stream())
-                    .anyMatch(requirement -> !requirement.key().endsWith("zone")
-                            && !requirement.key().endsWith("region"));
+
             List<Node> near = state.nodes().matching(affinity).stream()
                     .mapToObj(state.nodes()::node)
                     .toList();
-            if (isOnOneHost || (near.size() > 1 && near.stream().allMatch(Node::isDown))) {
+            if (volume.isOnOneHost() || (near.size() > 1 && near.stream().allMatch(Node::isDown))) {
                 return true;
             }
         }

@@ -24,9 +24,6 @@ import java.util.function.Predicate;
  * @param size capacities that replace those of the node or the type
  */
 public record NodeModel(String like, String zone, String type, Resources size) {
-    public static NodeModel of(String like) {
-        return new NodeModel(like, "", "", Resources.NONE);
-    }
 
     /** The node as if it had been started so. Throws {@link InvalidValueException} for what cannot be. */
     Node varied(Cluster cluster, Node node) {

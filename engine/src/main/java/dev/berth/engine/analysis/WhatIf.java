@@ -37,11 +37,7 @@ public sealed interface WhatIf {
     record Cordon(List<String> nodes) implements WhatIf {}
 
     /** With {@code takesZone}, no node can be started in the zones of these either. */
-    record Fail(List<String> nodes, boolean takesZone) implements WhatIf {
-        public Fail(List<String> nodes) {
-            this(nodes, false);
-        }
-    }
+    record Fail(List<String> nodes, boolean takesZone) implements WhatIf {}
 
     /** A null value removes the label. */
     record Label(List<Key> objects, String key, @Nullable String value) implements WhatIf {}

@@ -77,14 +77,14 @@ class AgreementTest {
             assertThat(failingWith(node.name(), audit, Audit.Question.NODE_LOSS))
                     .as("the loss of %s", node.name())
                     .containsExactlyInAnyOrderElementsOf(
-                            blocked(plan(cluster, new WhatIf.Fail(List.of(node.name()))), code -> true).stream()
+                            blocked(plan(cluster, new WhatIf.Fail(List.of(node.name()), false)), code -> true).stream()
                                     .filter(runs)
                                     .toList());
         }
         zones.forEach((zone, nodes) -> assertThat(failingWith(zone, audit, Audit.Question.ZONE_LOSS))
                 .as("the loss of zone %s", zone)
                 .containsExactlyInAnyOrderElementsOf(
-                        blocked(plan(cluster, new WhatIf.Fail(nodes)), code -> true).stream()
+                        blocked(plan(cluster, new WhatIf.Fail(nodes, false)), code -> true).stream()
                                 .filter(runs)
                                 .toList()));
         assertThat(audit.report().findings().stream()

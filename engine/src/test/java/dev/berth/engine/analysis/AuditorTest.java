@@ -272,7 +272,7 @@ class AuditorTest {
                 deployment("stuck", 1, "nodeSelector: {a: b}"));
         Trials trials = new Trials(
                 simulation, List.of(), new Scope(simulation.cluster(), object -> true, Set.of()), Workers.ONE);
-        assertThat(trials.isHarmless(trials.play(Audit.Question.NODE_LOSS, new WhatIf.Fail(List.of("a")))))
+        assertThat(trials.isHarmless(trials.play(Audit.Question.NODE_LOSS, new WhatIf.Fail(List.of("a"), false))))
                 .isTrue();
         assertThat(trials.isHarmless(trials.play(Audit.Question.DRAIN, new WhatIf.Drain(List.of("a", "b")))))
                 .isFalse();

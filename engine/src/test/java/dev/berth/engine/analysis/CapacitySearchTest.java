@@ -22,6 +22,7 @@ import dev.berth.engine.core.model.Deployment;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.Labels;
+import dev.berth.engine.core.model.Resources;
 import dev.berth.engine.core.model.StorageClass;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.Coverage;
@@ -40,7 +41,8 @@ class CapacitySearchTest {
                         cluster,
                         manifests,
                         List.of(object),
-                        new CapacitySearch.Question(replicas, like == null ? null : NodeModel.of(like)))
+                        new CapacitySearch.Question(
+                                replicas, like == null ? null : new NodeModel(like, "", "", Resources.NONE)))
                 .get(0);
     }
 

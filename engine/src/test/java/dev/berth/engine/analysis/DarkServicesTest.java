@@ -97,7 +97,7 @@ class DarkServicesTest {
                 route("live", ""),
                 route("idle", "weight: 0"),
                 route("far", "namespace: other"));
-        Plan plan = plan(cluster, new WhatIf.Fail(List.of("a")));
+        Plan plan = plan(cluster, new WhatIf.Fail(List.of("a"), false));
         assertThat(briefly(plan.report().findings())).containsExactly("risk service-dark web");
         assertThat(plan.interruptions().get(0).duration()).isEqualTo(Duration.ofMinutes(5));
         assertThat(plan.interruptions().get(0).affected())
@@ -110,7 +110,8 @@ class DarkServicesTest {
         Cluster cluster = onA(WEB, SERVICE);
         assertThat(plan(cluster, new WhatIf.Restart(WEB.key())).interruptions()).isEmpty();
         Cluster spread = plan(cluster, new WhatIf.Scale(WEB.key(), 2)).cluster();
-        assertThat(plan(spread, new WhatIf.Fail(List.of("a"))).interruptions()).isEmpty();
+        assertThat(plan(spread, new WhatIf.Fail(List.of("a"), false)).interruptions())
+                .isEmpty();
         assertThat(audit(spread)).isEmpty();
     }
 
@@ -156,7 +157,7 @@ class DarkServicesTest {
 
     @Test
     void noAlarmWithoutEarlierEndpointsOrASelector() {
-        WhatIf fail = new WhatIf.Fail(List.of("a"));
+        WhatIf fail = new WhatIf.Fail(List.of("a"), false);
         assertThat(plan(onA(WEB, over(SERVICE, Kinds.SERVICE, "selector: {app: other}")), fail)
                         .interruptions())
                 .isEmpty();

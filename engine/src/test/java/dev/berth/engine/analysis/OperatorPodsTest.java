@@ -69,7 +69,8 @@ class OperatorPodsTest {
     @Test
     void onADeadNodeOnlyAPodWithAGeneratedNameIsReplaced() {
         Plan plan = plan(
-                with(4, instance("db-1", "null", ""), instance("db-x7k2p", "db-", "")), new WhatIf.Fail(List.of("a")));
+                with(4, instance("db-1", "null", ""), instance("db-x7k2p", "db-", "")),
+                new WhatIf.Fail(List.of("a"), false));
         assertThat(plan.cluster().podsOn("b"))
                 .singleElement()
                 .matches(pod -> pod.isReady() && pod.name().matches("db-\\w{5}"));

@@ -22,6 +22,7 @@ import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.Pod;
+import dev.berth.engine.core.model.Resources;
 import dev.berth.engine.core.state.Assumption;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.Coverage;
@@ -92,7 +93,7 @@ class PlannerTest {
     @Test
     void tellsHowManyPodsAreReadyWhenAndIsDatedByItsInput() {
         Cluster cluster = real(node("a", 4, ""), deployment("web", 2, ""), node("b", 4, ""), node("c", 4, ""));
-        Plan plan = plan(cluster, new WhatIf.Fail(List.of("a")));
+        Plan plan = plan(cluster, new WhatIf.Fail(List.of("a"), false));
 
         List<Plan.Readiness> steps = plan.workloads().get(0).readiness();
         assertThat(steps).extracting(Plan.Readiness::pods).containsExactly(2, 0, 2);
@@ -264,7 +265,7 @@ class PlannerTest {
         Plan plan = plan(
                 real(node("a", 1, "z"), deployment("web", 1, "")),
                 new WhatIf.Drain(List.of("a")),
-                new WhatIf.AddNodes(1, NodeModel.of("a")));
+                new WhatIf.AddNodes(1, new NodeModel("a", "", "", Resources.NONE)));
         assertThat(findings(plan)).isEmpty();
         assertThat(plan.workloads().get(0).placed()).containsOnlyKeys("new-node-1");
     }
@@ -435,7 +436,8 @@ class PlannerTest {
     @ParameterizedTest
     @MethodSource("oversized")
     void billionsOfReplicasArePlayedAsFarAsTheNodesReach(KubeObject web) {
-        Plan plan = plan(real(node("a", 4, "")), file(web), new WhatIf.AddNodes(1, NodeModel.of("a")));
+        Plan plan = plan(
+                real(node("a", 4, "")), file(web), new WhatIf.AddNodes(1, new NodeModel("a", "", "", Resources.NONE)));
         assertThat(findings(plan)).containsExactly("blocked insufficient-resources web");
         assertThat(plan.workloads())
                 .extracting(change -> change.ready() + " of " + change.wanted())

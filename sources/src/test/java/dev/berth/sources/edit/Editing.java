@@ -45,10 +45,9 @@ final class Editing {
 
     static List<Manifests> read(Path... paths) {
         return Manifests.readAll(
-                Standard.CONTROL_PLANE,
-                Stream.of(paths).map(Path::toString).toList(),
-                InputStream.nullInputStream(),
-                "default");
+                List.of(paths),
+                path -> Manifests.read(
+                        Standard.CONTROL_PLANE, path.toString(), InputStream.nullInputStream(), "default"));
     }
 
     /** Edits the one object of a text, which need not be a valid manifest. */

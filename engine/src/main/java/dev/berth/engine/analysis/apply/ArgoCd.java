@@ -101,8 +101,8 @@ final class ArgoCd implements Applier {
         boolean succeeds = true;
         for (KubeObject manifest : wave.manifests()) {
             if (isHook(manifest)) {
-                List<String> policies = ReleaseHook.listed(
-                        manifest, manifest.annotations().has(DELETE_POLICY) ? DELETE_POLICY : Helm.HOOK_DELETE_POLICY);
+                List<String> policies = manifest.annotations()
+                        .items(manifest.annotations().has(DELETE_POLICY) ? DELETE_POLICY : Helm.HOOK_DELETE_POLICY);
                 ReleaseHook hook = ReleaseHook.of(manifest, policies).start(run, mergeOf(manifest, null));
                 succeeds &= hook != null && hooks.add(hook);
             } else {
@@ -181,7 +181,7 @@ final class ArgoCd implements Applier {
 
     private List<String> phasesOf(KubeObject manifest) {
         if (manifest.annotations().has(HOOK)) {
-            return ReleaseHook.listed(manifest, HOOK);
+            return manifest.annotations().items(HOOK);
         }
         if (!Helm.isHook(manifest)) {
             return List.of(SYNC);
@@ -206,7 +206,7 @@ final class ArgoCd implements Applier {
     }
 
     private static boolean hasOption(KubeObject object, String option) {
-        return ReleaseHook.listed(object, "argocd.argoproj.io/sync-options").contains(option);
+        return object.annotations().items("argocd.argoproj.io/sync-options").contains(option);
     }
 
     private static boolean wasAppliedOnServer(KubeObject live) {

@@ -78,7 +78,7 @@ final class Helm implements Applier {
     }
 
     static List<String> eventsOf(KubeObject manifest) {
-        return ReleaseHook.listed(manifest, HOOK).stream()
+        return manifest.annotations().items(HOOK).stream()
                 .map(event -> event.toLowerCase(Locale.ROOT))
                 .toList();
     }
@@ -284,7 +284,7 @@ final class Helm implements Applier {
                 .sorted(Comparator.comparingInt((KubeObject hook) -> ReleaseHook.number(hook, HOOK_WEIGHT))
                         .thenComparing(KubeObject::name)
                         .thenComparing(InstallOrder.BY_KIND))
-                .map(manifest -> ReleaseHook.of(manifest, ReleaseHook.listed(manifest, HOOK_DELETE_POLICY)))
+                .map(manifest -> ReleaseHook.of(manifest, manifest.annotations().items(HOOK_DELETE_POLICY)))
                 .toList();
     }
 

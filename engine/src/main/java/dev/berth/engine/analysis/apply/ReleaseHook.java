@@ -11,7 +11,6 @@ import dev.berth.engine.framework.workload.Lifecycle;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,14 +43,6 @@ record ReleaseHook(KubeObject manifest, Set<Moment> deleted) {
             }
         }
         return new ReleaseHook(manifest, manifest.kind().name().equals(InstallOrder.DEFINITION) ? Set.of() : moments);
-    }
-
-    /** The items of an annotation that has commas between them. */
-    static List<String> listed(KubeObject object, String annotation) {
-        return Stream.of(object.annotations().getOrEmpty(annotation).split(","))
-                .map(String::strip)
-                .filter(item -> !item.isEmpty())
-                .toList();
     }
 
     /** A weight or a wave. What is not a number counts as 0. */

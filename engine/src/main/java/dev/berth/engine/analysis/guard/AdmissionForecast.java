@@ -87,7 +87,7 @@ final class AdmissionForecast {
             return;
         }
         String text = goal.outcome(goal.wanted() - count) + ": admission would refuse its "
-                + Words.noun(review.object().kind()) + "s: "
+                + review.object().kind().noun() + "s: "
                 + refusals.stream().map(Refusal::message).distinct().collect(Collectors.joining("; "));
         // Validation differs by release and gate, and the API server has accepted the template. So berth's word on it
         // only warns.

@@ -32,10 +32,6 @@ public record ContainerStatus(JsonObject json, boolean isInit) {
         return json.string("name");
     }
 
-    public String image() {
-        return json.string("image");
-    }
-
     /** Which build of its image it got; empty before the pull. */
     public String digest() {
         return json.string("imageID").replaceFirst("^[^@]*(@|$)", "");

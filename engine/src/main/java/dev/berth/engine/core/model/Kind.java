@@ -66,11 +66,6 @@ public final class Kind<T extends KubeObject> implements Comparable<Kind<?>> {
         return new Kind<>(apiVersion(), name, plural, namespaced, type, view, new Words(noun(), shortNames(), paths));
     }
 
-    /** For a plural that the rules of English do not give. */
-    public Kind<T> withPlural(String stated) {
-        return new Kind<>(apiVersion(), name, stated, namespaced, type, view, words);
-    }
-
     public Kind<T> atVersion(String apiVersion) {
         return new Kind<>(apiVersion, name, plural, namespaced, type, view, words);
     }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A map of strings in key order: labels, annotations, a nodeSelector. */
@@ -70,5 +71,13 @@ public record Labels(JsonObject json) {
     @Override
     public int hashCode() {
         return json.hashCode();
+    }
+
+    /** The items of a value that has commas between them. */
+    public List<String> items(String key) {
+        return Stream.of(getOrEmpty(key).split(","))
+                .map(String::strip)
+                .filter(item -> !item.isEmpty())
+                .toList();
     }
 }

@@ -1,5 +1,6 @@
 package dev.berth.engine.core.model;
 
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -45,5 +46,14 @@ public final class Lists {
     /** The groups stand in the order of their first items. */
     public static <T, K> Map<K, List<T>> groupBy(Collection<T> items, Function<? super T, K> key) {
         return items.stream().collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()));
+    }
+
+    /** The positions of the items that pass the test. */
+    public static <T> BitSet where(List<T> items, Predicate<? super T> test) {
+        BitSet passing = new BitSet();
+        for (int i = 0; i < items.size(); i++) {
+            passing.set(i, test.test(items.get(i)));
+        }
+        return passing;
     }
 }

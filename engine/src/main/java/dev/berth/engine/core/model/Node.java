@@ -60,4 +60,12 @@ public final class Node extends KubeObject {
     public List<String> runtimeHandlers() {
         return statusJson().array("runtimeHandlers").map(handler -> handler.string("name"));
     }
+
+    /** The extended resources of which it has any. */
+    public List<String> devices() {
+        return allocatable().names().stream()
+                .filter(name ->
+                        Resources.isExtended(name) && !allocatable().get(name).isZero())
+                .toList();
+    }
 }

@@ -8,6 +8,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Kubernetes' timestamps. */
@@ -77,10 +78,21 @@ public final class Times {
     }
 
     /** Null if none is known. */
-    public static @Nullable Instant earliest(@Nullable Instant... times) {
-        return Arrays.stream(times)
-                .filter(Objects::nonNull)
+    public static @Nullable Instant earliest(Stream<? extends @Nullable Instant> times) {
+        return times.filter(Objects::nonNull)
+                .map(Instant.class::cast)
                 .min(Comparator.naturalOrder())
+                .orElse(null);
+    }
+
+    public static @Nullable Instant earliest(@Nullable Instant... times) {
+        return earliest(Arrays.stream(times));
+    }
+
+    public static @Nullable Instant latest(Stream<? extends @Nullable Instant> times) {
+        return times.filter(Objects::nonNull)
+                .map(Instant.class::cast)
+                .max(Comparator.naturalOrder())
                 .orElse(null);
     }
 }

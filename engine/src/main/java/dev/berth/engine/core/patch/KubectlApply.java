@@ -45,7 +45,7 @@ public final class KubectlApply {
     }
 
     static JsonObject merge(JsonObject live, JsonObject last, JsonObject wanted, Type type, boolean retainsKeys) {
-        JsonObject result = retainsKeys && !wanted.isEmpty() ? StrategicPatch.retaining(live, wanted.keys()) : live;
+        JsonObject result = retainsKeys && !wanted.isEmpty() ? live.only(wanted.keys()) : live;
         for (String key : last.keys()) {
             result = wanted.get(key) == null ? result.without(key) : result;
         }

@@ -32,7 +32,7 @@ public final class StrategicPatch {
                 default -> throw unknownDirective(patch);
             };
         }
-        JsonObject result = patch.has(RETAIN_KEYS) ? retaining(target, retainedKeys(patch)) : target;
+        JsonObject result = patch.has(RETAIN_KEYS) ? target.only(retainedKeys(patch)) : target;
         for (String key : patch.keys()) {
             if (key.startsWith(DELETE_VALUES)) {
                 result = withoutValues(result, key.substring(DELETE_VALUES.length()), patch.array(key));
@@ -98,10 +98,6 @@ public final class StrategicPatch {
             }
         }
         return retained;
-    }
-
-    static JsonObject retaining(JsonObject target, List<String> keys) {
-        return target.only(keys);
     }
 
     private static JsonObject withoutValues(JsonObject target, String key, JsonArray unwanted) {

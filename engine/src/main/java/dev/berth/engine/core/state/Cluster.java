@@ -16,6 +16,7 @@ import dev.berth.engine.core.model.PodSelector;
 import dev.berth.engine.core.model.Release;
 import dev.berth.engine.core.model.ReplicaSet;
 import dev.berth.engine.core.model.VolumeAttachment;
+import dev.berth.engine.core.model.Webhook;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -26,6 +27,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Every object of a cluster at one moment. Each change gives a new value and shares the rest with the old one. */
@@ -437,5 +439,12 @@ public final class Cluster {
 
     private KubeObject stored(Key key) {
         return Objects.requireNonNull(objects.get(key));
+    }
+
+    /** Of both kinds of configuration, the mutating ones first. */
+    public Stream<Webhook> webhooks() {
+        return Stream.of(Kinds.MUTATING_WEBHOOKS, Kinds.VALIDATING_WEBHOOKS)
+                .flatMap(kind -> list(kind).stream())
+                .flatMap(each -> each.webhooks().stream());
     }
 }

@@ -250,4 +250,9 @@ public final class KindSpec<T extends KubeObject> implements KindPlugin {
                 || (isAlwaysRead(cluster.controlPlane(), key.kind())
                         && coverage.assumed(key.kind(), key.namespace()).isEmpty());
     }
+
+    /** A kind of another project's, which a cluster may lack and a user is often not allowed to list. */
+    public static <T extends KubeObject> KindSpec<T> ofAddOn(Kind<T> kind) {
+        return of(kind, Absence.TRACED).ifServed().oftenForbidden();
+    }
 }

@@ -98,9 +98,9 @@ final class Compiler {
             CelAbstractSyntaxTree parsed = compiler.parse(source).getAst();
 
             CelAbstractSyntaxTree tree = compiler.check(rewritten(parsed)).getAst();
-            return new Expression(source, tree, runtime.createProgram(tree), "");
+            return new Expression(tree, runtime.createProgram(tree), "");
         } catch (CelValidationException | CelEvaluationException refused) {
-            return new Expression(source, null, null, "compilation failed: " + refused.getMessage());
+            return new Expression(null, null, "compilation failed: " + refused.getMessage());
         }
     }
 

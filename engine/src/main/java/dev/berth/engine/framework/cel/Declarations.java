@@ -30,11 +30,6 @@ public final class Declarations {
         this.runtime = runtime;
     }
 
-    /** For typed variables and a provider of their types. */
-    public CelCompilerBuilder compiler() {
-        return compiler;
-    }
-
     public <A, R> void function(String name, Class<A> only, Class<R> result, Function<A, ? extends R> body) {
         overload(name, false, List.of(only), result, args -> body.apply(only.cast(args[0])));
     }

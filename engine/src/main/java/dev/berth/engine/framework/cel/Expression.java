@@ -9,19 +9,13 @@ import org.jspecify.annotations.Nullable;
 public final class Expression {
     final @Nullable CelAbstractSyntaxTree tree;
     final CelRuntime.@Nullable Program program;
-    private final String source;
     private final String fault;
 
-    Expression(
-            String source, @Nullable CelAbstractSyntaxTree tree, CelRuntime.@Nullable Program program, String fault) {
-        this.source = source;
+    Expression(@Nullable CelAbstractSyntaxTree tree, CelRuntime.@Nullable Program program, String fault) {
+
         this.tree = tree;
         this.program = program;
         this.fault = fault;
-    }
-
-    public String source() {
-        return source;
     }
 
     /** Empty if it compiles; otherwise such as {@code compilation failed: ERROR: <input>:1:5: ...}. */
@@ -32,15 +26,6 @@ public final class Expression {
     /** The name of the result's type, such as {@code bool}, {@code string} or {@code dyn}. */
     public String type() {
         return tree == null ? "dyn" : tree.getResultType().name();
-    }
-
-    /** Whether the expression names this variable. */
-    public boolean mentions(String variable) {
-        return tree != null
-                && dev.cel.common.navigation.CelNavigableAst.fromAst(tree)
-                        .getRoot()
-                        .allNodes()
-                        .anyMatch(node -> node.expr().identOrDefault().name().equals(variable));
     }
 
     /**

@@ -2,7 +2,6 @@ package dev.berth.engine.framework.diagnosis;
 
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.Node;
-import dev.berth.engine.core.model.Resources;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.finding.NodeGroup;
 import java.time.Duration;
@@ -88,7 +87,7 @@ public final class Cordons {
         if (made == null
                 || oldMade == null
                 || made.isBefore(oldMade)
-                || !devices(other).equals(devices(old))) {
+                || !other.devices().equals(old.devices())) {
             return false;
         }
         return made.isAfter(oldMade.plus(ONE_GENERATION))
@@ -97,13 +96,6 @@ public final class Cordons {
                                 .allMatch(resource -> other.allocatable()
                                         .get(resource)
                                         .equals(old.allocatable().get(resource))));
-    }
-
-    private static List<String> devices(Node node) {
-        return node.allocatable().names().stream()
-                .filter(name -> Resources.isExtended(name)
-                        && !node.allocatable().get(name).isZero())
-                .toList();
     }
 
     private Node node(String name) {

@@ -8,7 +8,6 @@ import dev.berth.engine.core.model.PodVolume;
 import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.finding.Cause;
-import dev.berth.engine.framework.finding.Words;
 import java.util.List;
 
 /**
@@ -41,7 +40,8 @@ public record PodSource(Pod pod, Key object, String specField, PodSpec written) 
     /** For advice: a pod's placement fields are immutable, while a workload rolls a changed template out. */
     public String howToChange() {
         if (object.kind().equals(Kinds.POD) || object.kind().equals(Kinds.JOB)) {
-            return " (A change to its spec means re-creating the " + Words.noun(object.kind()) + ".)";
+            return " (A change to its spec means re-creating the "
+                    + object.kind().noun() + ".)";
         }
         return "";
     }

@@ -97,7 +97,7 @@ public final class Refusals {
 
     /** {@code field} is under the spec. */
     public Explanation invalid(String field, String message) {
-        String noun = Words.noun(review.object().kind());
+        String noun = review.object().kind().noun();
         String detail = "makes a " + noun + " that the API server refuses: " + Words.quote(message);
         return Explanation.blocked(Code.POD_INVALID, "its " + noun + "s are not valid: " + Words.quote(message))
                 .because(

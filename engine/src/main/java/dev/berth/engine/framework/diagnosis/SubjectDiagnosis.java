@@ -2,6 +2,7 @@ package dev.berth.engine.framework.diagnosis;
 
 import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Pod;
+import dev.berth.engine.core.model.Times;
 import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.finding.Explanation;
@@ -16,7 +17,6 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -85,11 +85,7 @@ final class SubjectDiagnosis {
             List<Explanation> found = new PendingPod(inquiry, PodSource.of(cluster, subject, pod))
                     .explain().stream().map(each -> owner.weigh(pod, each)).toList();
 
-            Instant since = alike.stream()
-                    .map(Pod::createdAt)
-                    .filter(Objects::nonNull)
-                    .min(Comparator.naturalOrder())
-                    .orElse(null);
+            Instant since = Times.earliest(alike.stream().map(Pod::createdAt));
             found.forEach(each -> ledger.addPods(each, "Pending", alike.size(), owner.waitingBehind(pod), since));
         }
     }

@@ -1,7 +1,6 @@
 package dev.berth.engine.framework.finding;
 
 import dev.berth.engine.core.model.Key;
-import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.Quantity;
 import dev.berth.engine.core.model.Resources;
 import java.time.Duration;
@@ -70,6 +69,11 @@ public final class Words {
     /** The cluster's own words, on one line, in quotes, without environment values, and whole unless they would fill a finding. */
     public static String quote(String message) {
         return '"' + abridged(withoutEchoes(message.strip().replaceAll("\\s+", " ")), LONGEST_QUOTE) + '"';
+    }
+
+    /** A colon and the quoted message, or nothing where there is none. */
+    public static String saying(String message) {
+        return message.isEmpty() ? "" : ": " + quote(message);
     }
 
     /** Without the template that the API server echoes when it refuses one, whose values no object may hold any more. */
@@ -147,10 +151,5 @@ public final class Words {
     /** A constant as output spells it: {@code node-loss}. */
     public static String id(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
-    }
-
-    /** What people call a kind. */
-    public static String noun(Kind<?> kind) {
-        return kind.noun();
     }
 }

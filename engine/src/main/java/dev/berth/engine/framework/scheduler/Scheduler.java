@@ -1,6 +1,7 @@
 package dev.berth.engine.framework.scheduler;
 
 import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.PersistentVolumeClaim;
 import dev.berth.engine.core.model.Pod;
@@ -15,23 +16,15 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Judges one pod alone, against the pods that have a node or a nomination. */
 public final class Scheduler {
 
     /** The nodes that would not start a pod, or would evict it. */
-    private static final Function<List<Node>, BitSet> HOSTILE = nodes -> {
-        BitSet hostile = new BitSet();
-        for (int node = 0; node < nodes.size(); node++) {
-            hostile.set(
-                    node,
-                    nodes.get(node).isDown()
-                            || nodes.get(node).taints().stream()
-                                    .anyMatch(taint -> taint.effect().equals(Taint.NO_EXECUTE)));
-        }
-        return hostile;
-    };
+    private static final Function<List<Node>, BitSet> HOSTILE = nodes -> Lists.where(
+            nodes,
+            node -> node.isDown()
+                    || node.taints().stream().anyMatch(taint -> taint.effect().equals(Taint.NO_EXECUTE)));
 
     private Scheduler() {}
 
@@ -111,12 +104,6 @@ public final class Scheduler {
     /** The same, looking at these nodes only. */
     public static BitSet fitting(Cluster cluster, Pod pod, BitSet among) {
         return explain(cluster, pod).fittingAmong(among);
-    }
-
-    /** A node that upstream may pick without preemption, the same one each time; null if none fits. */
-    public static @Nullable String choose(Cluster cluster, Pod pod) {
-        int node = explain(cluster, pod).pick(bound -> Math.floorMod(pod.name().hashCode(), bound));
-        return node == Sample.NO_NODE ? null : cluster.nodes().node(node).name();
     }
 
     /** What keeps berth from placing the pod at all, since rules or objects that it does not have decide. */

@@ -110,7 +110,7 @@ public final class Verdict {
         return state;
     }
 
-    int pick(IntUnaryOperator random) {
+    public int pick(IntUnaryOperator random) {
         return podReasons().isEmpty() ? Sample.pick(state, filters, random) : Sample.NO_NODE;
     }
 

@@ -5,6 +5,7 @@ import dev.berth.engine.core.model.CsiNode;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.Labels;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Resources;
@@ -43,13 +44,8 @@ final class Packing {
             .thenComparing(pod -> pod.requests().get(Resources.MEMORY))
             .reversed();
 
-    private static final Function<List<Node>, BitSet> NOT_PLANNED = nodes -> {
-        BitSet others = new BitSet();
-        for (int node = 0; node < nodes.size(); node++) {
-            others.set(node, !PlannedNode.isStandIn(nodes.get(node)));
-        }
-        return others;
-    };
+    private static final Function<List<Node>, BitSet> NOT_PLANNED =
+            nodes -> Lists.where(nodes, node -> !PlannedNode.isStandIn(node));
 
     /** One version of the pods of one shape: as they are, or with preferences that are made requirements. */
     private final class Version {

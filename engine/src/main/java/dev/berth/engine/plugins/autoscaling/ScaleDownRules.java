@@ -13,7 +13,6 @@ import dev.berth.engine.framework.finding.Words;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** The annotations by which people keep an autoscaler off a node, and the data that only a pod's node holds. */
 public final class ScaleDownRules implements RemovalExaminer {
@@ -66,9 +65,7 @@ public final class ScaleDownRules implements RemovalExaminer {
     }
 
     private static List<Pin> ofVolumes(Pod pod, Node node) {
-        List<String> safe = Stream.of(pod.annotations().getOrEmpty(SAFE_VOLUMES).split(","))
-                .map(String::strip)
-                .toList();
+        List<String> safe = pod.annotations().items(SAFE_VOLUMES);
         // Whoever runs Karpenter has accepted that it discards scratch data.
         boolean keepsScratch = !node.labels().has("karpenter.sh/nodepool");
         String name = Words.namedInFull(pod.key());

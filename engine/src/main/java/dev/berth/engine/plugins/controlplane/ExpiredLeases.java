@@ -32,9 +32,7 @@ import dev.berth.engine.framework.simulation.Premises;
 import dev.berth.engine.framework.workload.Demand;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -178,11 +176,8 @@ public final class ExpiredLeases implements PendingPodExaminer, MissingPodsExami
     private record Stopped(boolean scheduler, boolean controllers) {
         static Stopped in(Cluster cluster) {
             Inquiry inquiry = new Inquiry(cluster);
-            Instant waitsSince = cluster.podsWithoutNode().stream()
-                    .map(Pod::createdAt)
-                    .filter(Objects::nonNull)
-                    .min(Comparator.naturalOrder())
-                    .orElse(null);
+            Instant waitsSince =
+                    Times.earliest(cluster.podsWithoutNode().stream().map(Pod::createdAt));
             return new Stopped(
                     down(inquiry, SCHEDULER, waitsSince, "placed", ExpiredLeases::judgedAt) != null,
                     controllersDown(inquiry) != null);

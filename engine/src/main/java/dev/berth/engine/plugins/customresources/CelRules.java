@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** Holds a custom resource to the {@code x-kubernetes-validations} of its schema. */
 final class CelRules {
@@ -32,12 +31,7 @@ final class CelRules {
     }
 
     static boolean existIn(JsonObject schema) {
-        JsonObject properties = schema.object("properties");
-        return schema.has(RULES)
-                || Stream.concat(
-                                properties.keys().stream().map(properties::object),
-                                Stream.of(schema.object("items"), schema.object("additionalProperties")))
-                        .anyMatch(part -> !part.isEmpty() && existIn(part));
+        return DefinitionRules.hasAnywhere(schema, RULES);
     }
 
     private void visit(Place place, String field) {

@@ -72,18 +72,18 @@ public final class DefinitionRules {
             version.get("name").require(Format.SERVICE_NAME);
             if (schema.object().isEmpty()) {
                 schema.required("");
-            } else if (hasReference(schema.object())) {
+            } else if (hasAnywhere(schema.object(), "$ref")) {
                 schema.forbidden("$ref is not supported");
             }
         }
     }
 
-    private static boolean hasReference(JsonObject schema) {
+    static boolean hasAnywhere(JsonObject schema, String keyword) {
         JsonObject properties = schema.object("properties");
-        return schema.has("$ref")
+        return schema.has(keyword)
                 || Stream.concat(
                                 properties.keys().stream().map(properties::object),
                                 Stream.of(schema.object("items"), schema.object("additionalProperties")))
-                        .anyMatch(part -> !part.isEmpty() && hasReference(part));
+                        .anyMatch(part -> !part.isEmpty() && hasAnywhere(part, keyword));
     }
 }

@@ -7,6 +7,7 @@ import dev.berth.engine.core.json.JsonText;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Namespace;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.PodSpec;
@@ -200,8 +201,7 @@ public final class PodTolerationRestriction implements AdmissionPlugin {
         @Override
         public List<Move> moves(Situation situation, Template template, KubeObject admitted) {
             List<JsonObject> unlisted = unlisted(admitted);
-            Json wider =
-                    Json.of(Stream.concat(allowed.stream(), unlisted.stream()).toList());
+            Json wider = Json.of(Lists.concat(allowed, unlisted));
             // A whitelist that allows every taint is none.
             return unlisted.stream().anyMatch(each -> each.string("key").isEmpty())
                     ? List.of(Move.byHand("name the taints that it tolerates", advice()))

@@ -83,9 +83,7 @@ public final class HeldNamespaces implements ObjectExaminer {
         namespace.conditions().stream()
                 .filter(Condition::isTrue)
                 .forEach(each -> found.observed(
-                        namespace.key(),
-                        "status.conditions",
-                        "has " + each.type() + (each.message().isEmpty() ? "" : ": " + Words.quote(each.message()))));
+                        namespace.key(), "status.conditions", "has " + each.type() + Words.saying(each.message())));
         return found.about(namespace.key(), "is Terminating", 0, namespace.deletionDeadline());
     }
 

@@ -179,8 +179,7 @@ public final class PlacedPod {
                 .observed(
                         Kinds.NODE.key("", pod.nodeName()),
                         "",
-                        "refused pod " + pod.name() + " with " + reason
-                                + (message.isEmpty() ? "" : ": " + Words.quote(message)))
+                        "refused pod " + pod.name() + " with " + reason + Words.saying(message))
                 .advise(
                         bypassed
                                 ? "A pod with nodeName bypasses the scheduler, which would have found it room: use a nodeSelector instead."

@@ -136,7 +136,7 @@ record Broken(
         Explanation found = Explanation.blocked(
                         code(),
                         named() + " is broken, and so refuses its "
-                                + Words.noun(refusals.review().object().kind()) + "s: " + trouble)
+                                + refusals.review().object().kind().noun() + "s: " + trouble)
                 .rootedIn(binding())
                 .because(cause);
         elsewhere(refusals.cluster()).stream()

@@ -167,7 +167,7 @@ record Denied(
         PodSource source = refusals.source();
         Explanation found = Explanation.blocked(
                         code(),
-                        named() + " refuses its " + Words.noun(refused.kind()) + "s: " + Words.quote(words.discreet()))
+                        named() + " refuses its " + refused.kind().noun() + "s: " + Words.quote(words.discreet()))
                 .rootedIn(policy())
                 .sharing(policy() + " " + validation.field());
         causes(source.object(), source.specField()).forEach(found::because);

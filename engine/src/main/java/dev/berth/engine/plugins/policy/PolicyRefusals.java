@@ -1,6 +1,7 @@
 package dev.berth.engine.plugins.policy;
 
 import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
@@ -45,10 +46,8 @@ public final class PolicyRefusals implements AdmissionExplainer {
         if (!named.find()) {
             return false;
         }
-        Rule rule = Rules.validating(cluster).all.stream()
-                .filter(each -> each.title().equals(named.group(1)))
-                .findFirst()
-                .orElse(null);
+        Rule rule =
+                Lists.find(Rules.validating(cluster).all, each -> each.title().equals(named.group(1)));
         if (rule == null) {
             return Stream.of(Kinds.VALIDATING_POLICY, Kinds.VALIDATING_POLICY_BINDING)
                     .allMatch(kind -> cluster.coverage().assumed(kind, "").isEmpty() && cluster.count(kind) > 0);

@@ -1,6 +1,7 @@
 package dev.berth.engine.plugins.policy;
 
 import dev.berth.engine.core.json.JsonNull;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.framework.cel.Evaluation;
 import dev.berth.engine.framework.cel.Expression;
 import dev.berth.engine.framework.cel.FalsePart;
@@ -128,9 +129,6 @@ final class Run {
     }
 
     private Policy.@Nullable Clause definition(String name) {
-        return policy.variables().stream()
-                .filter(variable -> variable.name().equals(name))
-                .findFirst()
-                .orElse(null);
+        return Lists.find(policy.variables(), variable -> variable.name().equals(name));
     }
 }

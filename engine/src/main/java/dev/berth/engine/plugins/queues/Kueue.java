@@ -10,7 +10,6 @@ import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.PodSpec;
 import dev.berth.engine.core.model.PriorityClass;
 import dev.berth.engine.core.state.Cluster;
-import dev.berth.engine.framework.admission.Absence;
 import dev.berth.engine.framework.admission.KindSpec;
 import dev.berth.engine.framework.admission.Names;
 import java.util.Comparator;
@@ -30,18 +29,19 @@ public final class Kueue {
     static final String DEFAULT_QUEUE = "default";
     static final String NEVER = "Never";
 
-    public static final KindSpec<?> FLAVORS = spec(ResourceFlavor.KIND)
+    public static final KindSpec<?> FLAVORS = KindSpec.ofAddOn(ResourceFlavor.KIND)
             .provenBy(dump -> dump.list(ClusterQueue.KIND).stream()
                     .anyMatch(queue -> queue.is("Active") && !queue.flavors().isEmpty()));
-    public static final KindSpec<?> COHORTS = spec(Cohort.KIND).validation(QuotaOwner::validate);
-    public static final KindSpec<?> CLUSTER_QUEUES = spec(ClusterQueue.KIND)
+    public static final KindSpec<?> COHORTS = KindSpec.ofAddOn(Cohort.KIND).validation(QuotaOwner::validate);
+    public static final KindSpec<?> CLUSTER_QUEUES = KindSpec.ofAddOn(ClusterQueue.KIND)
             .validation(QuotaOwner::validate)
             .provenBy(dump ->
                     dump.list(LocalQueue.KIND).stream().anyMatch(queue -> queue.is("Active")) || hasReservations(dump));
     public static final KindSpec<?> LOCAL_QUEUES =
-            spec(LocalQueue.KIND).provenBy(dump -> reportsWorkloads(dump) || hasReservations(dump));
-    public static final KindSpec<?> PRIORITY_CLASSES = spec(WorkloadPriorityClass.KIND);
-    public static final KindSpec<?> WORKLOADS = spec(QueuedWorkload.KIND).provenBy(Kueue::reportsWorkloads);
+            KindSpec.ofAddOn(LocalQueue.KIND).provenBy(dump -> reportsWorkloads(dump) || hasReservations(dump));
+    public static final KindSpec<?> PRIORITY_CLASSES = KindSpec.ofAddOn(WorkloadPriorityClass.KIND);
+    public static final KindSpec<?> WORKLOADS =
+            KindSpec.ofAddOn(QueuedWorkload.KIND).provenBy(Kueue::reportsWorkloads);
 
     /** Without any one of these, nothing can be said of admission. */
     static final List<Kind<?>> NEEDED =
@@ -51,10 +51,6 @@ public final class Kueue {
     static final List<Kind<?>> HAND_ON = List.of(Kinds.DEPLOYMENT, Kinds.CRON_JOB);
 
     private Kueue() {}
-
-    private static <T extends KubeObject> KindSpec<T> spec(Kind<T> kind) {
-        return KindSpec.of(kind, Absence.TRACED).ifServed().oftenForbidden();
-    }
 
     private static boolean reportsWorkloads(Cluster dump) {
         return dump.list(ClusterQueue.KIND).stream().anyMatch(ClusterQueue::reportsWorkloads);

@@ -305,8 +305,7 @@ final class QueueExplanation {
         open.forEach(check -> found.observed(
                 workload.key(),
                 "status.admissionChecks",
-                check.name() + " is " + check.state()
-                        + (check.message().isEmpty() ? "" : ": " + Words.quote(check.message()))));
+                check.name() + " is " + check.state() + Words.saying(check.message())));
         return found.advise(
                 "Look at the controller of that check, such as the autoscaler behind a ProvisioningRequest.");
     }

@@ -36,7 +36,7 @@ final class QuotaShortage {
     }
 
     Explanation explain(long count) {
-        String noun = Words.noun(wanted.kind());
+        String noun = wanted.kind().noun();
         String resource = shortfall.each().names().iterator().next();
         Explanation found = Explanation.blocked(
                         Code.QUOTA_EXCEEDED,
@@ -106,7 +106,7 @@ final class QuotaShortage {
         }
         String other = wanted instanceof PersistentVolumeClaim
                 ? "claim " + wanted.name()
-                : "its new " + Words.noun(wanted.kind());
+                : "its new " + wanted.kind().noun();
         String which = wanted instanceof Pod ? "each pod" : other;
         String field = wanted instanceof PersistentVolumeClaim
                         && source.object().kind().equals(Kinds.STATEFUL_SET)

@@ -84,11 +84,11 @@ public final class RbacRules implements Assumer {
     }
 
     private static void rule(Field rule, boolean isNamespaced) {
-        requireAny(rule.get("verbs"), "verbs must contain at least one value");
+        rule.get("verbs").requireItems("verbs must contain at least one value");
         Field urls = rule.get("nonResourceURLs");
         if (!urls.isSet()) {
-            requireAny(rule.get("apiGroups"), "resource rules must supply at least one api group");
-            requireAny(rule.get("resources"), "resource rules must supply at least one resource");
+            rule.get("apiGroups").requireItems("resource rules must supply at least one api group");
+            rule.get("resources").requireItems("resource rules must supply at least one resource");
             return;
         }
         if (isNamespaced) {
@@ -97,10 +97,6 @@ public final class RbacRules implements Assumer {
         if (!rule.setOf(List.of("apiGroups", "resources", "resourceNames")).isEmpty()) {
             urls.invalid("rules cannot apply to both regular resources and non-resource URLs");
         }
-    }
-
-    private static void requireAny(Field list, String detail) {
-        list.requireItems(detail);
     }
 
     private static void subject(Field subject, boolean isNamespaced) {

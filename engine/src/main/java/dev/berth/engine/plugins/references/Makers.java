@@ -10,6 +10,7 @@ import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.schema.Schema;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.admission.Referrer;
@@ -72,10 +73,8 @@ final class Makers {
 
     /** The condition by which it says that it has not done its work; null if there is none. */
     static @Nullable Condition failureOf(KubeObject maker) {
-        return maker.conditions().stream()
-                .filter(each -> List.of("Ready", "Synced").contains(each.type()) && !each.isTrue())
-                .findFirst()
-                .orElse(null);
+        return Lists.find(
+                maker.conditions(), each -> List.of("Ready", "Synced").contains(each.type()) && !each.isTrue());
     }
 
     /** Whether {@code ecosystem/makers.json} describes it. */

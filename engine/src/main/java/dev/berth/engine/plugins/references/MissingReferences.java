@@ -6,6 +6,7 @@ import dev.berth.engine.core.model.Event;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.PodSpec;
@@ -150,9 +151,7 @@ public final class MissingReferences implements PlacedPodExaminer, SubjectExamin
                     corrections
                             .computeIfAbsent(summary, unused -> new ArrayList<>())
                             .add(template.put(
-                                    new Place(Stream.concat(template.place().parts().stream(), place.parts().stream())
-                                            .toList()),
-                                    meant));
+                                    new Place(Lists.concat(template.place().parts(), place.parts())), meant));
                 }
             }
         }
@@ -256,8 +255,7 @@ public final class MissingReferences implements PlacedPodExaminer, SubjectExamin
                 found.observed(
                         maker.key(),
                         "status.conditions",
-                        failure.type() + " is " + failure.status()
-                                + (failure.message().isEmpty() ? "" : ": " + Words.quote(failure.message())));
+                        failure.type() + " is " + failure.status() + Words.saying(failure.message()));
             }
             found.advise("Mend what keeps " + Words.named(maker.key()) + " from making it: `kubectl describe "
                     + maker.kind().qualifiedPlural() + " " + maker.name()

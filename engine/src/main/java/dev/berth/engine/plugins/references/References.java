@@ -4,6 +4,7 @@ import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.schema.Schema;
 import dev.berth.engine.core.state.Cluster;
@@ -49,10 +50,7 @@ public final class References {
     public static @Nullable Reference holding(Cluster cluster, Pod pod) {
         return cluster.count(ConfigMap.KIND, pod.namespace()) + cluster.count(Secret.KIND, pod.namespace()) == 0
                 ? null
-                : Reference.requiredBy(pod).stream()
-                        .filter(each -> isBroken(cluster, each))
-                        .findFirst()
-                        .orElse(null);
+                : Lists.find(Reference.requiredBy(pod), each -> isBroken(cluster, each));
     }
 
     /** Whether an object of the kind can be what a pod waits for, or the maker of that. */

@@ -40,8 +40,7 @@ public final class PendingResizes implements SubjectExaminer {
                         .observed(
                                 pod.key(),
                                 "status.conditions",
-                                "has a resize that is " + resize.reason()
-                                        + (resize.message().isEmpty() ? "" : ": " + Words.quote(resize.message())))
+                                "has a resize that is " + resize.reason() + Words.saying(resize.message()))
                         .advise((deferred ? "Free room on " + pod.nodeName() : "Re-create the pod on a larger node")
                                 + ", or take the resize back with kubectl patch --subresource resize.");
                 ledger.add(found, "runs with less than it asks for", 0, resize.since());

@@ -1,7 +1,6 @@
 package dev.berth.engine.plugins.services;
 
 import dev.berth.engine.core.model.Key;
-import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.Service;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.finding.Cause;
@@ -11,7 +10,6 @@ import dev.berth.engine.framework.simulation.Premises;
 import dev.berth.engine.framework.simulation.Write;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** What leads to a Service, and fails when that has no ready endpoint. */
 public final class Fronts implements Assumer {
@@ -25,9 +23,7 @@ public final class Fronts implements Assumer {
                 .flatMap(kind -> cluster.list(kind).stream())
                 .filter(route -> !route.isTerminating() && route.leadsTo(service))
                 .forEach(route -> fronts.add(new Cause(route.key(), "spec.rules", routes)));
-        Stream.of(Kinds.MUTATING_WEBHOOKS, Kinds.VALIDATING_WEBHOOKS)
-                .flatMap(kind -> cluster.list(kind).stream())
-                .flatMap(configuration -> configuration.webhooks().stream())
+        cluster.webhooks()
                 .filter(webhook -> webhook.failsClosed() && service.equals(webhook.service()))
                 .forEach(webhook -> fronts.add(new Cause(
                         webhook.configuration(),

@@ -29,8 +29,7 @@ final class ContainerErrors {
                 ? asRoot(starting, container, message)
                 : byRuntime(starting, container, reason, message, status);
         return found.rootedIn(container.name())
-                .because(starting.reported(reason + " on " + starting.pod().nodeName()
-                        + (message.isEmpty() ? "" : ": " + Words.quote(message))));
+                .because(starting.reported(reason + " on " + starting.pod().nodeName() + Words.saying(message)));
     }
 
     private static Explanation asRoot(StartingPod starting, Container container, String message) {

@@ -4,6 +4,7 @@ import dev.berth.engine.core.model.Condition;
 import dev.berth.engine.core.model.Container;
 import dev.berth.engine.core.model.ContainerStatus;
 import dev.berth.engine.core.model.Event;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.framework.diagnosis.Inquiry;
 import dev.berth.engine.framework.diagnosis.PodState;
@@ -61,10 +62,7 @@ final class Delay {
                 return found;
             }
         }
-        String gate = pod.spec().readinessGates().stream()
-                .filter(each -> !pod.is(each))
-                .findFirst()
-                .orElse(null);
+        String gate = Lists.find(pod.spec().readinessGates(), each -> !pod.is(each));
         return gate != null && isRunning ? gate(gate) : unexplained();
     }
 
@@ -160,8 +158,7 @@ final class Delay {
         Condition condition = pod.condition(gate);
         String state = condition == null
                 ? "has never been set"
-                : "is " + condition.status()
-                        + (condition.message().isEmpty() ? "" : ": " + Words.quote(condition.message()));
+                : "is " + condition.status() + Words.saying(condition.message());
         String detail = "has the readiness gate " + gate;
         Instant from = Stream.of(pod.condition("ContainersReady"))
                 .filter(Objects::nonNull)

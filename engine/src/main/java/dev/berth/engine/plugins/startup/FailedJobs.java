@@ -62,8 +62,7 @@ public final class FailedJobs implements SubjectExaminer {
         found.observed(
                         job.key(),
                         "status.conditions",
-                        "has failed with " + failed.reason()
-                                + (failed.message().isEmpty() ? "" : ": " + Words.quote(failed.message())))
+                        "has failed with " + failed.reason() + Words.saying(failed.message()))
                 .advise(
                         subject.key().equals(job.key())
                                 ? "Then delete the Job and create it again: one that has failed makes no more pods."
@@ -127,11 +126,7 @@ public final class FailedJobs implements SubjectExaminer {
         }
         return warning == null
                 ? found
-                : found.observed(
-                        warning.subject(),
-                        "",
-                        warning.reason() + " " + inquiry.ago(warning.lastSeen()) + ": "
-                                + Words.quote(warning.message()));
+                : found.observed(warning.subject(), "", warning.reason() + " " + inquiry.cite(warning));
     }
 
     /** The last sign that a pod could not be made or started, from a Job none of whose pods is known to have started. */
@@ -190,7 +185,7 @@ public final class FailedJobs implements SubjectExaminer {
                         .advise("Mend what its log names: " + failed.logs(container, false) + ".");
             }
         }
-        String said = pod.message().isEmpty() ? "" : ": " + Words.quote(pod.message());
+        String said = Words.saying(pod.message());
         return new Explanation(Code.JOB_FAILED, status, "pod " + pod.name() + " failed on " + pod.nodeName() + said)
                 .because(failed.reported("is Failed" + said))
                 .advise("See " + failed.describe() + ".");

@@ -142,7 +142,7 @@ public final class RepeatedEvictions implements SubjectExaminer {
             found.why("the kubelet of " + pod.nodeName() + " evicts it, and berth cannot name the cause")
                     .advise("See " + evicted.describe() + ", and that node's conditions.");
         }
-        return found.because(evicted.reported("was evicted from " + pod.nodeName() + " " + inquiry.ago(evictedAt(pod))
-                + (message.isEmpty() ? "" : ": " + Words.quote(message))));
+        return found.because(evicted.reported(
+                "was evicted from " + pod.nodeName() + " " + inquiry.ago(evictedAt(pod)) + Words.saying(message)));
     }
 }

@@ -112,17 +112,14 @@ public final class Shortfalls implements SubjectExaminer {
                         "status.conditions",
                         condition.type() + " is " + condition.status()
                                 + (condition.reason().isEmpty() ? "" : " (" + condition.reason() + ")")
-                                + (condition.message().isEmpty() ? "" : ": " + Words.quote(condition.message())));
+                                + Words.saying(condition.message()));
             }
         }
         List<Event> warnings = inquiry.cluster().eventsAbout(object).stream()
                 .filter(event -> event.isWarning() && !event.reason().equals("FailedScheduling"))
                 .toList();
         for (Event event : warnings.subList(Math.max(0, warnings.size() - MOST_WARNINGS), warnings.size())) {
-            found.observed(
-                    object.key(),
-                    "",
-                    event.reason() + " " + inquiry.ago(event.lastSeen()) + ": " + Words.quote(event.message()));
+            found.observed(object.key(), "", event.reason() + " " + inquiry.cite(event));
         }
         return found;
     }

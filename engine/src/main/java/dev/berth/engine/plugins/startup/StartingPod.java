@@ -74,11 +74,7 @@ record StartingPod(Inquiry inquiry, PodSource source) {
     }
 
     Cause said(Event event) {
-        return new Cause(
-                pod().key(),
-                "",
-                event.reason() + " " + inquiry.ago(event.lastSeen()) + ": " + Words.quote(event.message()),
-                true);
+        return new Cause(pod().key(), "", event.reason() + " " + inquiry.cite(event), true);
     }
 
     Cause reported(String detail) {

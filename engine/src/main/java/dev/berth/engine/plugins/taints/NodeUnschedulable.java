@@ -1,5 +1,6 @@
 package dev.berth.engine.plugins.taints;
 
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Taint;
@@ -18,13 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class NodeUnschedulable implements FilterPlugin.OfOwnNeeds {
     static final Taint CORDON = new Taint(Taint.UNSCHEDULABLE, "", Taint.NO_SCHEDULE);
 
-    private static final Function<List<Node>, BitSet> OPEN = nodes -> {
-        BitSet open = new BitSet();
-        for (int node = 0; node < nodes.size(); node++) {
-            open.set(node, !nodes.get(node).isCordoned());
-        }
-        return open;
-    };
+    private static final Function<List<Node>, BitSet> OPEN = nodes -> Lists.where(nodes, node -> !node.isCordoned());
 
     /** Shared: only read it. */
     static BitSet notCordoned(NodeTable nodes) {

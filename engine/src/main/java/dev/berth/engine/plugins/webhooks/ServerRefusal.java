@@ -96,7 +96,7 @@ record ServerRefusal(
         String verb = code() == Code.WEBHOOK_UNAVAILABLE ? " does not answer, and so refuses its " : " denies its ";
         return Explanation.blocked(
                         code(),
-                        who + verb + Words.noun(refused.review().object().kind()) + "s: "
+                        who + verb + refused.review().object().kind().noun() + "s: "
                                 + Words.quote(
                                         message.replaceFirst("^admission webhook \"[^\"]+\" denied the request: ", "")))
                 .rootedIn(webhook)

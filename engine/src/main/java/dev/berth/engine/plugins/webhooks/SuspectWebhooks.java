@@ -53,9 +53,7 @@ public final class SuspectWebhooks implements MissingPodsExaminer {
                         demand.prerequisites().stream().map(Prerequisite::object), Stream.of(demand.pod()))
                 .map(Write::creation)
                 .toList();
-        return Stream.of(Kinds.MUTATING_WEBHOOKS, Kinds.VALIDATING_WEBHOOKS)
-                .flatMap(kind -> cluster.list(kind).stream())
-                .flatMap(each -> each.webhooks().stream())
+        return cluster.webhooks()
                 .filter(webhook -> webhook.failsClosed()
                         && writes.stream()
                                 .anyMatch(write -> MatchResources.of(webhook).matches(write, cluster)))

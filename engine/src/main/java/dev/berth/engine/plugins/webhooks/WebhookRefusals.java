@@ -12,7 +12,6 @@ import dev.berth.engine.framework.finding.Explanation;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Explains a real cluster's word that an admission webhook refuses a controller's pods. */
@@ -31,10 +30,7 @@ public final class WebhookRefusals implements AdmissionExplainer {
         Cluster cluster = observed.inquiry().cluster();
         Explanation found = ObservedRefusal.refused("the admission webhook " + name
                 + (unreachable ? " does not answer, and so refuses its pods" : " denies its pods"));
-        List<Webhook> hooks = Stream.of(Kinds.MUTATING_WEBHOOKS, Kinds.VALIDATING_WEBHOOKS)
-                .flatMap(kind -> cluster.list(kind).stream())
-                .flatMap(each -> each.webhooks().stream())
-                .toList();
+        List<Webhook> hooks = cluster.webhooks().toList();
         for (Webhook hook : hooks) {
             if (hook.name().equals(name)) {
                 found.because(
@@ -63,9 +59,7 @@ public final class WebhookRefusals implements AdmissionExplainer {
     @Override
     public boolean isLifted(ObservedRefusal observed) {
         Cluster cluster = observed.inquiry().cluster();
-        return Stream.of(Kinds.MUTATING_WEBHOOKS, Kinds.VALIDATING_WEBHOOKS)
-                .flatMap(kind -> cluster.list(kind).stream())
-                .flatMap(each -> each.webhooks().stream())
+        return cluster.webhooks()
                 .anyMatch(webhook -> observed.message().contains("failed calling webhook \"" + webhook.name() + "\"")
                         && isBack(cluster, webhook, observed.message()));
     }

@@ -192,7 +192,7 @@ class VerdictTest {
 
         assertThat(verdict.assumptions()).isEmpty();
         assertThat(verdict.fitting()).extracting(Verdict.Fit::node).containsExactly("c", "b");
-        assertThat(Scheduler.choose(cluster, pod("web", 1, ""))).isEqualTo("b");
+        assertThat(choose(cluster, pod("web", 1, ""))).isEqualTo("b");
     }
 
     @ParameterizedTest
@@ -242,7 +242,14 @@ class VerdictTest {
         }
         Cluster cluster = Cluster.of(Standard.CONTROL_PLANE, nodes);
 
-        assertThat(IntStream.range(0, 20).mapToObj(i -> Scheduler.choose(cluster, pod("web-" + i * 37, 1, ""))))
+        assertThat(IntStream.range(0, 20).mapToObj(i -> choose(cluster, pod("web-" + i * 37, 1, ""))))
                 .containsOnly("n217");
+    }
+
+    private static String choose(Cluster cluster, Pod pod) {
+        return cluster.nodes()
+                .node(Scheduler.explain(cluster, pod)
+                        .pick(bound -> Math.floorMod(pod.name().hashCode(), bound)))
+                .name();
     }
 }

@@ -21,6 +21,7 @@ import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.Pod;
+import dev.berth.engine.core.model.Resources;
 import dev.berth.engine.core.schema.Kept;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.Coverage;
@@ -157,11 +158,12 @@ class DevicesTest {
                         cluster,
                         List.of(),
                         List.copyOf(cluster.list(Kinds.DEPLOYMENT)),
-                        new CapacitySearch.Question(8, NodeModel.of("a")))
+                        new CapacitySearch.Question(8, new NodeModel("a", "", "", Resources.NONE)))
                 .get(0);
 
         assertThat(capacity.most()).isEqualTo(3);
-        assertThat(capacity.toString()).contains(new Capacity.MoreNodes(NodeModel.of("a"), 2, 8, null).toString());
+        assertThat(capacity.toString())
+                .contains(new Capacity.MoreNodes(new NodeModel("a", "", "", Resources.NONE), 2, 8, null).toString());
     }
 
     @Test

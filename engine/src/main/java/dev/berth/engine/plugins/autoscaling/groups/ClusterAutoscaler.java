@@ -3,16 +3,13 @@ package dev.berth.engine.plugins.autoscaling.groups;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Ecosystem;
 import dev.berth.engine.core.model.Key;
-import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.Kinds;
-import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.Labels;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.Requirement;
 import dev.berth.engine.core.model.Times;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.MachineTypes;
-import dev.berth.engine.framework.admission.Absence;
 import dev.berth.engine.framework.admission.KindSpec;
 import dev.berth.engine.framework.admission.Read;
 import dev.berth.engine.framework.finding.Cause;
@@ -37,16 +34,13 @@ public final class ClusterAutoscaler implements PoolSource {
     static final String NAME = "Cluster Autoscaler";
 
     public static final KindSpec<?> MACHINE_DEPLOYMENTS =
-            spec(MachineGroup.DEPLOYMENT).reading(Read.SHARED);
-    public static final KindSpec<?> MACHINE_SETS = spec(MachineGroup.SET).reading(Read.SHARED);
-    public static final KindSpec<?> COMPUTE_CLASSES = spec(ComputeClass.KIND);
+            KindSpec.ofAddOn(MachineGroup.DEPLOYMENT).reading(Read.SHARED);
+    public static final KindSpec<?> MACHINE_SETS =
+            KindSpec.ofAddOn(MachineGroup.SET).reading(Read.SHARED);
+    public static final KindSpec<?> COMPUTE_CLASSES = KindSpec.ofAddOn(ComputeClass.KIND);
 
     /** It writes its status every few seconds, and a kubelet every five minutes. */
     private static final Duration SILENCE = Duration.ofMinutes(15);
-
-    private static <T extends KubeObject> KindSpec<T> spec(Kind<T> kind) {
-        return KindSpec.of(kind, Absence.TRACED).ifServed().oftenForbidden();
-    }
 
     @Override
     public List<Pool> pools(Cluster cluster) {

@@ -280,11 +280,7 @@ final class GroupPool implements Pool {
                     ? ""
                     : " for " + Words.duration(Duration.between(group.since(), cluster.now()));
             errors.add(new Cause(
-                    Status.KEY,
-                    FIELD,
-                    title() + " has been in back-off" + age
-                            + (group.error().isEmpty() ? "" : ": " + Words.quote(group.error())),
-                    true));
+                    Status.KEY, FIELD, title() + " has been in back-off" + age + Words.saying(group.error()), true));
         }
         if (group.lost() > 0) {
             errors.add(new Cause(

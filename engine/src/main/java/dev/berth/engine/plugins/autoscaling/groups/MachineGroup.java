@@ -12,7 +12,6 @@ import dev.berth.engine.plugins.autoscaling.Offer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A MachineDeployment of Cluster API, or a MachineSet of OpenShift. Its annotations give the autoscaler its bounds and its shape. */
@@ -97,12 +96,12 @@ final class MachineGroup extends KubeObject {
                 notes.json().string(CAPACITY + "gpu-count", notes.getOrEmpty(OPENSHIFT + "GPU")));
         JsonObject node = specJson().at("template", "spec");
         JsonObject labels = node.at("metadata", "labels");
-        for (String label : items(CAPACITY + "labels")) {
+        for (String label : annotations().items(CAPACITY + "labels")) {
             String[] pair = label.split("=", 2);
             labels = labels.with(pair[0], pair.length == 2 ? pair[1] : "");
         }
         List<Taint> taints = new ArrayList<>(node.array("taints").map(Taint::from));
-        items(CAPACITY + "taints").forEach(taint -> taints.add(Shapes.taint(taint)));
+        annotations().items(CAPACITY + "taints").forEach(taint -> taints.add(Shapes.taint(taint)));
         try {
             Resources capacity = Resources.from(size);
             return capacity.has(Resources.CPU) && capacity.has(Resources.MEMORY)
@@ -112,12 +111,5 @@ final class MachineGroup extends KubeObject {
             // The autoscaler cannot use such a shape either.
             return null;
         }
-    }
-
-    private List<String> items(String annotation) {
-        return Stream.of(annotations().getOrEmpty(annotation).split(","))
-                .map(String::strip)
-                .filter(item -> !item.isEmpty())
-                .toList();
     }
 }

@@ -3,6 +3,7 @@ package dev.berth.engine.plugins.autoscaling.groups;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.InvalidValueException;
 import dev.berth.engine.core.model.Labels;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.MachineType;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.Resources;
@@ -65,7 +66,7 @@ final class Shapes {
                 || !models.stream().allMatch(node -> node.taints().contains(taint)));
         // A node whose device plugin has not started lacks its devices.
         for (Node node : models.stream()
-                .sorted(Comparator.comparingInt(each -> -devices(each)))
+                .sorted(Comparator.comparingInt(each -> -each.devices().size()))
                 .toList()) {
             shapes.computeIfAbsent(
                     List.of(node.labels().getOrEmpty(Labels.ZONE), node.labels().getOrEmpty(MachineType.LABEL)),
@@ -75,13 +76,6 @@ final class Shapes {
                     });
         }
         return List.copyOf(shapes.values());
-    }
-
-    private static int devices(Node node) {
-        return (int) node.allocatable().names().stream()
-                .filter(name -> Resources.isExtended(name)
-                        && !node.allocatable().get(name).isZero())
-                .count();
     }
 
     private static Labels withoutOwnName(Node node) {
@@ -144,10 +138,7 @@ final class Shapes {
     /** From the user's entry for the group. Throws {@link InvalidValueException} if it gives no size. */
     static List<Offer> ofEntry(String name, JsonObject entry, JsonObject own, MachineTypes types) {
         String wanted = entry.string("instanceType");
-        MachineType type = types.all().stream()
-                .filter(each -> each.name().equals(wanted))
-                .findFirst()
-                .orElse(null);
+        MachineType type = Lists.find(types.all(), each -> each.name().equals(wanted));
         Resources stated = Resources.from(entry.object("allocatable"));
         Resources allocatable = type == null ? stated : stated.orElse(type.allocatable());
         if (!allocatable.has(Resources.CPU) || !allocatable.has(Resources.MEMORY)) {

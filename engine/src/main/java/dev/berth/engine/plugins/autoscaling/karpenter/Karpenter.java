@@ -3,11 +3,9 @@ package dev.berth.engine.plugins.autoscaling.karpenter;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.Kinds;
-import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.MachineTypes;
 import dev.berth.engine.core.state.Topology;
-import dev.berth.engine.framework.admission.Absence;
 import dev.berth.engine.framework.admission.KindSpec;
 import dev.berth.engine.framework.controller.Api;
 import dev.berth.engine.framework.controller.Change;
@@ -26,19 +24,15 @@ public final class Karpenter extends NamedController implements PoolSource {
     /** It changes the prices and the resources of machine types. berth only looks whether there is one. */
     static final Kind<?> OVERLAY = Kind.other("karpenter.sh/v1alpha1", "NodeOverlay", "nodeoverlays", false);
 
-    public static final KindSpec<?> POOLS = spec(NodePool.KIND);
-    public static final KindSpec<?> CLAIMS = spec(NodeClaim.KIND);
-    public static final KindSpec<?> OVERLAYS = spec(OVERLAY);
-    public static final KindSpec<?> EC2_CLASSES = spec(NodeClass.EC2);
-    public static final KindSpec<?> AUTO_MODE_CLASSES = spec(NodeClass.AUTO_MODE);
-    public static final KindSpec<?> AKS_CLASSES = spec(NodeClass.AKS);
+    public static final KindSpec<?> POOLS = KindSpec.ofAddOn(NodePool.KIND);
+    public static final KindSpec<?> CLAIMS = KindSpec.ofAddOn(NodeClaim.KIND);
+    public static final KindSpec<?> OVERLAYS = KindSpec.ofAddOn(OVERLAY);
+    public static final KindSpec<?> EC2_CLASSES = KindSpec.ofAddOn(NodeClass.EC2);
+    public static final KindSpec<?> AUTO_MODE_CLASSES = KindSpec.ofAddOn(NodeClass.AUTO_MODE);
+    public static final KindSpec<?> AKS_CLASSES = KindSpec.ofAddOn(NodeClass.AKS);
 
     public Karpenter() {
         super("karpenter", Kinds.NODE);
-    }
-
-    private static <T extends KubeObject> KindSpec<T> spec(Kind<T> kind) {
-        return KindSpec.of(kind, Absence.TRACED).ifServed().oftenForbidden();
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.berth.engine.plugins.autoscaling.karpenter;
 import dev.berth.engine.core.json.Json;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Labels;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.MachineType;
 import dev.berth.engine.core.model.Resources;
 import dev.berth.engine.core.model.Taint;
@@ -174,8 +175,7 @@ final class Offers {
                 continue;
             }
             ValueSet values = allowed.get(label.getKey());
-            String value =
-                    label.getValue().stream().filter(values::has).findFirst().orElse(null);
+            String value = Lists.find(label.getValue(), values::has);
             if (value != null) {
                 labels.put(label.getKey(), Json.of(value));
             } else if (!label.getValue().isEmpty() || !values.mayBeAbsent()) {
