@@ -24,6 +24,7 @@
     <module>sandbox</module>
     <module>junit</module>
     <module>guard</module>
+    <module>prelink</module>
     <module>cli</module>
     <module>conformance</module>
   </modules>

@@ -12,11 +12,11 @@
   <description>The berth command.</description>
 
   <dependencies>
-    <!-- First on the class path: the class archive cannot hold all of it, and each jar before it would be opened. -->
+    <!-- First on the class path: every run reads its tables, and each jar before it would be opened. -->
     <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
+      <groupId>dev.berth</groupId>
+      <artifactId>berth-engine</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.berth</groupId>
@@ -39,6 +39,11 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>4.7.7</version>
+    </dependency>
+    <dependency>
       <groupId>io.modelcontextprotocol.sdk</groupId>
       <artifactId>mcp</artifactId>
       <version>2.2.0</version>
@@ -48,6 +53,12 @@
       <groupId>com.networknt</groupId>
       <artifactId>json-schema-validator</artifactId>
       <version>3.0.9</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.berth</groupId>
+      <artifactId>berth-prelink</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>dev.berth</groupId>
@@ -87,6 +98,27 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- After the jars are there, and before the archives take them. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>prelink</id>
+            <phase>package</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>dev.berth.prelink.Prelink</mainClass>
+              <classpathScope>compile</classpathScope>
+              <arguments>
+                <argument>${project.build.directory}/lib</argument>
+              </arguments>
             </configuration>
           </execution>
         </executions>

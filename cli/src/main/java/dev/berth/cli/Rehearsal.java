@@ -27,6 +27,7 @@ final class Rehearsal {
     private Rehearsal() {}
 
     public static void main(String[] args) throws IOException {
+
         Path file = Files.createTempFile("berth", ".yaml");
         try {
             for (String sample : List.of("rehearsal.yaml", "rehearsal.json")) {
@@ -47,6 +48,8 @@ final class Rehearsal {
             Files.delete(file);
         }
         ServeRehearsal.run();
+        // Last, since it ends the process.
+        Main.main(new String[] {"completion", "bash"});
     }
 
     static void run(Path input, List<String> arguments) throws IOException {

@@ -91,6 +91,8 @@ class ArchitectureTest {
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(location ->
                     SOURCES.contains(location.asURI().toString().replaceAll(".*(?=dev/berth/)|(\\$.*)?\\.class$", "")))
+            // The command's copies of the modules are prelinked, which hides who calls a lambda's body.
+            .withImportOption(location -> !location.contains("/target/lib/berth-"))
             .importPackages("dev.berth");
 
     @Test

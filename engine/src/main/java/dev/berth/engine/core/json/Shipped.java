@@ -12,7 +12,9 @@ public final class Shipped {
 
     /** The name is relative to the class's package, unless it starts with a slash. */
     public static String text(Class<?> beside, String name) {
-        try (InputStream file = Objects.requireNonNull(beside.getResourceAsStream(name), name)) {
+        String path = name.startsWith("/") ? name : beside.getPackageName().replace('.', '/') + "/" + name;
+        // The class itself would first search every module of the JDK.
+        try (InputStream file = Objects.requireNonNull(beside.getModule().getResourceAsStream(path), name)) {
             return new String(file.readAllBytes(), StandardCharsets.UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

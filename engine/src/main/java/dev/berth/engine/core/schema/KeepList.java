@@ -27,6 +27,8 @@ record KeepList(
         @Nullable Type type) {
     static final KeepList NOTHING = leaf(Treatment.HIDDEN);
 
+    private static final Pattern SPACES = Pattern.compile("\\s+");
+    private static final Pattern SUFFIX = Pattern.compile("[:~]");
     private static final Map<String, KeepList> ENTRIES = new HashMap<>();
 
     private static final Map<String, KeepList> DECLARED = new ConcurrentHashMap<>();
@@ -67,13 +69,13 @@ record KeepList(
 
     private static KeepList parse(String paths) {
         KeepList list = NOTHING;
-        for (String word : paths.strip().split("\\s+", -1)) {
+        for (String word : SPACES.split(paths.strip(), -1)) {
             if (word.startsWith("+")) {
                 list = named(word.substring(1));
             } else if (word.startsWith("@")) {
                 list = new KeepList(list.treatment, list.fields, null, Schema.type(word.substring(1)));
             } else {
-                String path = word.split("[:~]", 2)[0];
+                String path = SUFFIX.split(word, 2)[0];
                 boolean isOneKey = path.contains("/") || path.startsWith("\"");
                 list = list.with(
                         isOneKey ? List.of(path.replace("\"", "")) : List.of(path.split("\\.")),
