@@ -20,6 +20,8 @@ import dev.berth.sources.Cores;
 import dev.berth.sources.LoadedCluster;
 import dev.berth.sources.live.WatchedCluster;
 import java.io.IOException;
+import java.util.Objects;
+import java.util.function.BiFunction;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -93,11 +95,14 @@ final class WhyCommand implements Subcommand {
 
         // A page also draws the nodes with all their pods.
         boolean mayBeNarrow = selection.namesObjects() && selection.isOfOneNamespace() && format != Format.HTML;
-        LoadedCluster loaded =
-                source.loadToAsk(console, selection.namespace(), mayBeNarrow ? new HealthyWorkloads(selection) : null);
+        BiFunction<Report, Cluster, Report> addFixes =
+                (found, cluster) -> fixes.addTo(found, cluster, cluster, console);
+        NamedWorkloads shortcut = new NamedWorkloads(selection, addFixes);
+        LoadedCluster loaded = source.loadToAsk(console, selection.namespace(), mayBeNarrow ? shortcut : null);
         Selected selected = selection.in(loaded);
         FailureRule rule = failures.rule(loaded.cluster(), selected.namespace());
-        Report report = fixes.addTo(diagnose(loaded.cluster(), selected), loaded.cluster(), loaded.cluster(), console)
+        Report report = Objects.requireNonNullElseGet(
+                        shortcut.answer(), () -> addFixes.apply(diagnose(loaded.cluster(), selected), loaded.cluster()))
                 .judgedBy(rule);
         Locations locations = inManifests(loaded);
         console.out()

@@ -168,6 +168,7 @@ import dev.berth.engine.plugins.webhooks.WebhookAssumptions;
 import dev.berth.engine.plugins.webhooks.WebhookCalls;
 import dev.berth.engine.plugins.webhooks.WebhookKinds;
 import dev.berth.engine.plugins.webhooks.WebhookRefusals;
+import dev.berth.engine.plugins.witnesses.Witnesses;
 import dev.berth.engine.plugins.workloads.ReplicationControllers;
 import dev.berth.engine.plugins.workloads.WorkloadAssumptions;
 import dev.berth.engine.plugins.workloads.WorkloadKinds;
@@ -468,7 +469,8 @@ public final class Standard {
                 VolumeConstraint.ATTACH_LIMIT,
                 RoomConstraint.POD_COUNT,
                 RoomConstraint.ROOM,
-                new DeviceUseConstraint());
+                new DeviceUseConstraint(),
+                new Witnesses());
     }
 
     /** The live cluster, with its own API server as the last word on what its webhooks do. */

@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads as much of a live cluster as its user may. It reads what the control plane's kinds ask for, and no more. */
 public final class LiveCluster {
-    private static final int PARALLEL_LISTS = 6;
+    static final int PARALLEL_LISTS = 6;
     private static final int MOST_SINGLE_READS = 25;
 
     /** A pod names a claim, which names a volume. */
@@ -127,19 +127,19 @@ public final class LiveCluster {
             Function<Cluster, LoadedCluster> loaded =
                     cluster -> new LoadedCluster(finish.apply(cluster), Locations.NONE, client.namespace());
             return uninterrupted(() -> {
-                Cluster home = shortcut == null
+                LoadedCluster part = shortcut == null
                         ? null
-                        : new LiveCluster(controlPlane, client, namespace, progress).readHome(shortcut);
-                LoadedCluster part = home == null ? null : loaded.apply(home);
-                return part != null && shortcut != null && shortcut.suffices(part)
+                        : new LiveCluster(controlPlane, client, namespace, progress).readHome(shortcut, loaded);
+                return part != null
                         ? part
                         : loaded.apply(new LiveCluster(controlPlane, client, namespace, progress).read());
             });
         }
     }
 
-    /** Null if it is not worth trying. */
-    private @Nullable Cluster readHome(Shortcut shortcut) throws InterruptedException {
+    /** Null if that does not settle the answer. */
+    private @Nullable LoadedCluster readHome(Shortcut shortcut, Function<Cluster, LoadedCluster> loaded)
+            throws InterruptedException {
         scope = home;
         Listed pods = lister.list(Feed.of(Kinds.POD, home));
         if (!pods.end().isOk()
@@ -147,8 +147,13 @@ public final class LiveCluster {
                         pods.objects().stream().map(Kinds.POD::cast).toList())) {
             return null;
         }
-        Cluster part = read();
-        return part.withCoverage(part.coverage().withNamespaces(List.of()));
+        Cluster read = read();
+        LoadedCluster part = loaded.apply(read.withCoverage(read.coverage().withNamespaces(List.of())));
+        try (Elsewhere elsewhere = new Elsewhere(client, lister, home)) {
+            return shortcut.suffices(part, elsewhere) ? part : null;
+        } catch (Elsewhere.Unavailable refused) {
+            return null;
+        }
     }
 
     static <T> T uninterrupted(Reading<T> reading) {

@@ -9,6 +9,10 @@ public interface Shortcut {
     /** A guess from the namespace's pods, which only saves a read that would be in vain. */
     boolean isWorthTrying(List<Pod> pods);
 
-    /** Whether the answer is settled. The cluster lacks the other namespaces' objects, and its coverage does not say so. */
-    boolean suffices(LoadedCluster part);
+    /**
+     * Whether the answer is settled.
+     *
+     * @param part lacks the other namespaces' objects, and its coverage does not say so
+     */
+    boolean suffices(LoadedCluster part, Elsewhere elsewhere);
 }

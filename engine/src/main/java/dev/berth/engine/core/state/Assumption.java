@@ -79,7 +79,14 @@ public record Assumption(Key subject, Why why, String detail) implements Compara
         /** The subject is a pool that adds a node, and the detail says which machine it would need. */
         MACHINE_UNSEEN,
         /** The detail names a pool that adds a node. Nothing could settle this one, so it leaves no answer in doubt. */
-        IN_STOCK;
+        IN_STOCK,
+        /** The unread pods of other namespaces were counted, and are known by the templates of their ReplicaSets. */
+        LIKE_TEMPLATES;
+
+        /** The others are only stated. */
+        public boolean leavesDoubt() {
+            return this != IN_STOCK && this != LIKE_TEMPLATES;
+        }
 
         /** Whether it bears only on what happens once a pod has its node. */
         public boolean isAboutStart() {

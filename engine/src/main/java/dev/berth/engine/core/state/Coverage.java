@@ -26,6 +26,8 @@ import org.pcollections.TreePSet;
  * @param simulated true for a cluster that began empty, in which berth also plays the provisioners
  * @param listed what was read of the kinds that are read only on demand, each as {@code PLURAL.GROUP/PART}
  * @param drained the nodes that the plan which is being played cordons or drains
+ * @param witnesses where only some namespaces were read, the nodes whose pods were read in all. If there are any, the
+ *     scheduler is held to them
  */
 public record Coverage(
         SortedMap<Kind<?>, Gap> unknownKinds,
@@ -36,7 +38,8 @@ public record Coverage(
         boolean simulated,
         Ecosystem ecosystem,
         SortedSet<String> listed,
-        Set<String> drained) {
+        Set<String> drained,
+        Set<String> witnesses) {
     /** A real cluster of which everything was read. */
     public static final Coverage COMPLETE = new Coverage(
             TreePMap.<Kind<?>, Gap>empty(),
@@ -47,6 +50,7 @@ public record Coverage(
             false,
             Ecosystem.BUILT_IN,
             TreePSet.empty(),
+            Set.of(),
             Set.of());
 
     public static final Coverage SIMULATED = new Coverage(
@@ -58,6 +62,7 @@ public record Coverage(
             true,
             Ecosystem.BUILT_IN,
             TreePSet.empty(),
+            Set.of(),
             Set.of());
 
     public enum Gap {
@@ -108,13 +113,24 @@ public record Coverage(
         return Stream.concat(unknownKinds.keySet().stream(), Stream.of(Kinds.POD))
                 .filter(kind -> !knows(kind, ""))
                 .distinct()
-                .flatMap(kind -> assumed(kind, "").stream())
+                .flatMap(kind -> kind.equals(Kinds.POD) && !witnesses.isEmpty()
+                        ? Stream.of(Assumption.ofKind(kind, Assumption.Why.LIKE_TEMPLATES, ""))
+                        : assumed(kind, "").stream())
                 .toList();
     }
 
     public Coverage withNotShown(Collection<Kind<?>> kinds) {
         return new Coverage(
-                unknownKinds, new TreeSet<>(kinds), namespaces, version, notes, simulated, ecosystem, listed, drained);
+                unknownKinds,
+                new TreeSet<>(kinds),
+                namespaces,
+                version,
+                notes,
+                simulated,
+                ecosystem,
+                listed,
+                drained,
+                witnesses);
     }
 
     public Coverage withUnknown(Kind<?> kind, Gap gap) {
@@ -127,17 +143,36 @@ public record Coverage(
                 simulated,
                 ecosystem,
                 listed,
-                drained);
+                drained,
+                witnesses);
     }
 
     public Coverage withNamespaces(List<String> only) {
         return new Coverage(
-                unknownKinds, notShown, List.copyOf(only), version, notes, simulated, ecosystem, listed, drained);
+                unknownKinds,
+                notShown,
+                List.copyOf(only),
+                version,
+                notes,
+                simulated,
+                ecosystem,
+                listed,
+                drained,
+                witnesses);
     }
 
     public Coverage withVersion(String clusterVersion) {
         return new Coverage(
-                unknownKinds, notShown, namespaces, clusterVersion, notes, simulated, ecosystem, listed, drained);
+                unknownKinds,
+                notShown,
+                namespaces,
+                clusterVersion,
+                notes,
+                simulated,
+                ecosystem,
+                listed,
+                drained,
+                witnesses);
     }
 
     public Coverage withNotes(List<String> more) {
@@ -150,7 +185,8 @@ public record Coverage(
                 simulated,
                 ecosystem,
                 listed,
-                drained);
+                drained,
+                witnesses);
     }
 
     public Coverage withNote(String note) {
@@ -158,12 +194,36 @@ public record Coverage(
     }
 
     public Coverage withEcosystem(Ecosystem extended) {
-        return new Coverage(unknownKinds, notShown, namespaces, version, notes, simulated, extended, listed, drained);
+        return new Coverage(
+                unknownKinds, notShown, namespaces, version, notes, simulated, extended, listed, drained, witnesses);
     }
 
     public Coverage withDrained(Set<String> nodes) {
         return new Coverage(
-                unknownKinds, notShown, namespaces, version, notes, simulated, ecosystem, listed, Set.copyOf(nodes));
+                unknownKinds,
+                notShown,
+                namespaces,
+                version,
+                notes,
+                simulated,
+                ecosystem,
+                listed,
+                Set.copyOf(nodes),
+                witnesses);
+    }
+
+    public Coverage withWitnesses(Collection<String> nodes) {
+        return new Coverage(
+                unknownKinds,
+                notShown,
+                namespaces,
+                version,
+                notes,
+                simulated,
+                ecosystem,
+                listed,
+                drained,
+                Set.copyOf(nodes));
     }
 
     /** A part is a namespace, or the name of an object that has none. An empty one stands for all. */
@@ -185,6 +245,7 @@ public record Coverage(
                 simulated,
                 ecosystem,
                 TreePSet.from(listed).plusAll(parts),
-                drained);
+                drained,
+                witnesses);
     }
 }

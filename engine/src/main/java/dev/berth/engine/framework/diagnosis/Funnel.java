@@ -59,6 +59,15 @@ public final class Funnel {
                         .orElse(last);
     }
 
+    /** Whether the pod selects no node, and the nearest has no other reason against it. */
+    public static boolean isOnlySelection(Cluster cluster, List<NodeGroup> failing) {
+        Predicate<NodeReason> ofSelection =
+                reason -> Constraint.of(cluster, reason).nature() == Constraint.Nature.SELECTION;
+        return !failing.isEmpty()
+                && failing.get(0).reasons().stream().allMatch(ofSelection)
+                && failing.stream().allMatch(group -> group.reasons().stream().anyMatch(ofSelection));
+    }
+
     public Cordons cordons() {
         return cordons;
     }
@@ -129,7 +138,7 @@ public final class Funnel {
     }
 
     /** The groups that would take the pod but for this one constraint. */
-    List<NodeGroup> failingOnly(Constraint constraint) {
+    public List<NodeGroup> failingOnly(Constraint constraint) {
         return all.stream()
                 .filter(group -> Set.of(constraint).equals(constraints(group)))
                 .toList();

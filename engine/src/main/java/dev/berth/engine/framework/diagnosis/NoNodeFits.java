@@ -11,6 +11,7 @@ import dev.berth.engine.framework.finding.Obstacle;
 import dev.berth.engine.framework.finding.Status;
 import dev.berth.engine.framework.scheduler.Preemption;
 import dev.berth.engine.framework.scheduler.SchedulerProfile;
+import dev.berth.engine.framework.scheduler.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -18,7 +19,8 @@ import java.util.List;
 final class NoNodeFits {
     private NoNodeFits() {}
 
-    static Explanation explain(Inquiry inquiry, PodSource source, List<NodeGroup> failing, Preemption preemption) {
+    static Explanation explain(Inquiry inquiry, PodSource source, List<NodeGroup> failing, Verdict verdict) {
+        Preemption preemption = verdict.preemption();
         Funnel funnel = new Funnel(inquiry.facts(), source, failing);
         Explanation root = funnel.root().explain(funnel);
         Explanation found = new Explanation(
@@ -41,13 +43,20 @@ final class NoNodeFits {
         if (funnel.root().nature() == Constraint.Nature.ROOM && !(preemption instanceof Preemption.Evicts)) {
             found.because(whyNoPreemption(inquiry.cluster(), source, funnel, preemption));
         }
+        // Where the pod's choice of nodes is all that is wrong, how full the others are is beside the point.
+        List<NodeGroup> shown =
+                Funnel.isOnlySelection(inquiry.cluster(), failing) ? verdict.fixedNodeGroups() : finalistsFirst(funnel);
+        return StalePod.weigh(inquiry, source, found.on(shown).facing(new Obstacle.Unplaceable(source.pod(), failing)));
+    }
+
+    private static List<NodeGroup> finalistsFirst(Funnel funnel) {
         List<NodeGroup> shown = new ArrayList<>(funnel.finalists());
-        if (!source.isDaemon()) {
+        if (!funnel.source().isDaemon()) {
             funnel.all().stream()
                     .filter(group -> !funnel.finalists().contains(group))
                     .forEach(shown::add);
         }
-        return StalePod.weigh(inquiry, source, found.on(shown).facing(new Obstacle.Unplaceable(source.pod(), failing)));
+        return shown;
     }
 
     private static Cause whyNoPreemption(Cluster cluster, PodSource source, Funnel funnel, Preemption preemption) {

@@ -127,7 +127,7 @@ final class PendingPod {
                 < cluster.nodes().size()) {
             return null;
         }
-        Explanation found = NoNodeFits.explain(inquiry, source, failing, verdict.preemption());
+        Explanation found = NoNodeFits.explain(inquiry, source, failing, verdict);
         Explanation passing = verdict.podReasons().isEmpty() ? aboutToPass(verdict, found) : null;
         if (passing != null) {
             return passing;

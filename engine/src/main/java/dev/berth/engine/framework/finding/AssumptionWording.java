@@ -51,6 +51,8 @@ public final class AssumptionWording {
             case FAILS_NOW -> "the new pods of " + Words.named(subject) + " become ready and stay so";
             case NOT_WORKING -> detail + " is working again";
             case MACHINE_UNSEEN -> detail;
+            case LIKE_TEMPLATES ->
+                "the pods of other namespaces have the anti-affinity that their ReplicaSets give them";
             case IN_STOCK -> "the cloud has machines for " + detail;
             case REFERENCE_MAY_BE_MADE -> detail + " makes " + Words.named(subject);
         };
@@ -92,6 +94,7 @@ public final class AssumptionWording {
                         : "berth reads no Secret's content, and no ready pod uses that key";
             case FAILS_NOW -> assumption.detail() + ", and berth pulls no image and runs no container";
             case MACHINE_UNSEEN -> "nothing that berth read shows that";
+            case LIKE_TEMPLATES -> "berth read only those that the answer needs; --all-namespaces reads all";
             case IN_STOCK -> "its stock and the account's quotas do not show in a cluster";
             case NOT_WORKING -> "it has stopped, as berth why shows";
             case REFERENCE_MAY_BE_MADE -> "it names it, and berth does not run it";
@@ -159,6 +162,7 @@ public final class AssumptionWording {
             case OPERATOR_MAY_UNDO,
                     OPERATOR_REPLACES_PODS,
                     IN_STOCK,
+                    LIKE_TEMPLATES,
                     QUEUE_ADMITS,
                     QUEUE_RULE,
                     REFERENCE_UNSEEN,

@@ -36,7 +36,7 @@ public record Assumptions(SortedMap<Assumption, SortedSet<Key>> affected) {
     /** Those that leave an answer in doubt. */
     public Assumptions doubts() {
         SortedMap<Assumption, SortedSet<Key>> open = new TreeMap<>(affected);
-        open.keySet().removeIf(each -> each.why() == Assumption.Why.IN_STOCK);
+        open.keySet().removeIf(each -> !each.why().leavesDoubt());
         return new Assumptions(open);
     }
 

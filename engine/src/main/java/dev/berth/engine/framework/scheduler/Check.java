@@ -33,6 +33,11 @@ public interface Check {
         return false;
     }
 
+    /** Whether no pod's coming or going can change it. */
+    default boolean isFixed() {
+        return false;
+    }
+
     /** Of one filter's failing checks, upstream reports the first of each topic. */
     default String topic() {
         return "";

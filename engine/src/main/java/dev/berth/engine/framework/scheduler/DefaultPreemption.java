@@ -37,7 +37,9 @@ public final class DefaultPreemption {
      * @param firstOf picks where among that many nodes the search starts
      */
     public Preemption plan(BitSet hopeful, IntUnaryOperator firstOf) {
-        if (!state.profile().preempts()) {
+        // A scheduler that had every node to choose from might evict others, or none.
+        if (!state.profile().preempts()
+                || !state.cluster().coverage().witnesses().isEmpty()) {
             return new Preemption.Disabled();
         }
         if (!state.spec().mayPreempt()) {

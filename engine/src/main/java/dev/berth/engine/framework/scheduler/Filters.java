@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Every filter's checks for one pod. The same checks decide, explain, and give upstream's first complaint. */
@@ -26,16 +27,32 @@ public final class Filters {
     private @Nullable BitSet passing;
 
     public Filters(CycleState state) {
+        this(state, plugin -> plugin.prepare(state));
+    }
+
+    /** Only the checks that no pod's coming or going can change. */
+    static Filters fixed(CycleState state) {
+        return new Filters(
+                state,
+                plugin -> plugin.prepare(state).stream().filter(Check::isFixed).toList());
+    }
+
+    private Filters(CycleState state, Function<FilterPlugin, List<Check>> checksOf) {
         nodes = state.nodes();
         for (FilterPlugin plugin : state.profile().filters()) {
-            add(plugin, plugin.prepare(state), state);
+            add(plugin, checksOf.apply(plugin), state);
         }
         for (FilterPlugin plugin : state.profile().onlyPreFilters()) {
-            List<Check> prepared = plugin.prepare(state);
+            List<Check> prepared = checksOf.apply(plugin);
             // It is the preFilter that holds a pod to the nodes that it names.
             if (plugin.onlyNodes(state.spec()) != null) {
                 add(plugin, prepared, state);
             }
+        }
+        List<Check> unread = PodsUnread.checks(state);
+        if (!unread.isEmpty()) {
+            byPlugin.add(unread);
+            checks.addAll(unread);
         }
         nominees = new Nominees(state);
     }

@@ -26,6 +26,11 @@ public record FixedCheck(BitSet allowed, String complaint, IntFunction<NodeReaso
     }
 
     @Override
+    public boolean isFixed() {
+        return true;
+    }
+
+    @Override
     public NodeReason describe(int node, NodeLoad load) {
         return reason.apply(node);
     }

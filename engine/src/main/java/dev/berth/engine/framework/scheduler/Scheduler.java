@@ -81,14 +81,17 @@ public final class Scheduler {
                 && surelyStarts(cluster, pod, arrivals, 1);
     }
 
-    /** A disk may be attached elsewhere, and a node that a pod tolerates may yet not keep it. */
     private static boolean surelyStarts(Cluster cluster, Pod pod, Arrivals arrivals, int lostNodes) {
+        return startsWhereverPlaced(cluster, pod)
+                && Filters.fewestLeft(new CycleState(cluster, pod, List.of()), arrivals) > lostNodes;
+    }
+
+    /** A disk may be attached elsewhere, and a node that a pod tolerates may yet not keep it. */
+    public static boolean startsWhereverPlaced(Cluster cluster, Pod pod) {
         NodeTable nodes = cluster.nodes();
-        CycleState state = new CycleState(cluster, pod, List.of());
         return pod.claimNames().isEmpty()
-                && !state.profile().isLenient()
-                && !nodes.toleratedBy(pod.spec().tolerations()).intersects(nodes.derive(HOSTILE))
-                && Filters.fewestLeft(state, arrivals) > lostNodes;
+                && !SchedulerProfile.of(cluster, pod).isLenient()
+                && !nodes.toleratedBy(pod.spec().tolerations()).intersects(nodes.derive(HOSTILE));
     }
 
     public static boolean fits(Cluster cluster, Pod pod) {

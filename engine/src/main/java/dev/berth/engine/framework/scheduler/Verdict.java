@@ -76,6 +76,11 @@ public final class Verdict {
         return NodeGroups.of(state.nodes(), filters);
     }
 
+    /** The same by the checks that no other pod can change. */
+    public List<NodeGroup> fixedNodeGroups() {
+        return NodeGroups.of(state.nodes(), Filters.fixed(state));
+    }
+
     /** The message of the pod's PodScheduled condition. Empty if the pod fits, or if the nodes are unknown. */
     public String message() {
         if (!podReasons().isEmpty()) {

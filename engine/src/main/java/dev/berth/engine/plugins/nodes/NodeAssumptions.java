@@ -8,6 +8,7 @@ import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.simulation.Assumer;
 import dev.berth.engine.framework.simulation.Premises;
 import dev.berth.engine.framework.simulation.Write;
+import dev.berth.engine.plugins.witnesses.Witnesses;
 import java.util.List;
 
 /** Room on nodes is known only if the nodes and all of their pods are. */
@@ -32,7 +33,10 @@ public final class NodeAssumptions implements Assumer {
 
     @Override
     public void ofPlacement(Pod pod, Premises premises) {
-        premises.need("", Kinds.NODE, Kinds.POD);
+        premises.need("", Kinds.NODE);
+        if (!Witnesses.speakFor(premises.cluster(), pod)) {
+            premises.need("", Kinds.POD);
+        }
         for (String name : premises.learn(Stalled.class, "", Stalled::in).nodes()) {
             if (premises.cluster().get(Kinds.NODE.key("", name)) instanceof Node node
                     && !node.isCordoned()

@@ -114,6 +114,11 @@ public final class TaintToleration implements ScorePlugin, FilterPlugin {
         }
 
         @Override
+        public boolean isFixed() {
+            return true;
+        }
+
+        @Override
         public boolean isMonotonic() {
             return true;
         }

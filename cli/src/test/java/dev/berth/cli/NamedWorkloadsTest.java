@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class HealthyWorkloadsTest {
+class NamedWorkloadsTest {
     @Test
     void oneNamespaceClearsOnlyWhatTheWholeClusterClears() {
         int cleared = 0;
@@ -29,7 +29,8 @@ class HealthyWorkloadsTest {
             for (Workload workload : Workloads.all(whole)) {
                 Selected selected = named(workload);
                 Cluster part = partOf(read, workload.namespace());
-                if (HealthyWorkloads.areClear(part, selected)) {
+                if (NamedWorkloads.standAlone(part, selected)
+                        && WhyCommand.diagnose(part, selected).findings().isEmpty()) {
                     assertThat(WhyCommand.diagnose(part, selected))
                             .as("%s in %s", workload, folder)
                             .isEqualTo(WhyCommand.diagnose(whole, selected));
@@ -51,8 +52,8 @@ class HealthyWorkloadsTest {
                 Kinds.NAMESPACE,
                 "default",
                 "metadata: {annotations: {scheduler.alpha.kubernetes.io/node-selector: a=b}}"));
-        assertThat(HealthyWorkloads.areClear(plain, named(web))).isTrue();
-        assertThat(HealthyWorkloads.areClear(annotated, named(web))).isFalse();
+        assertThat(NamedWorkloads.standAlone(plain, named(web))).isTrue();
+        assertThat(NamedWorkloads.standAlone(annotated, named(web))).isFalse();
     }
 
     private static Selected named(Workload workload) {
