@@ -11,6 +11,8 @@ final class FreeRoom {
     private final Map<String, long[]> left = new ConcurrentHashMap<>();
     private final Map<Total, Map<Long, BitSet>> withRoom = new ConcurrentHashMap<>();
 
+    private final Map<String, Map<Long, BitSet>> tooSmall = new ConcurrentHashMap<>();
+
     FreeRoom(NodeTable table, Loads loads) {
         this.table = table;
         this.loads = loads;
@@ -35,6 +37,20 @@ final class FreeRoom {
                 .computeIfAbsent(wanted, unused -> {
                     BitSet nodes = table.all();
                     loads.keepWithRoom(nodes, total, table.allocatable(total.resource), wanted);
+                    return nodes;
+                });
+    }
+
+    BitSet nodesTooSmall(String resource, long wanted) {
+        return tooSmall.computeIfAbsent(resource, unused -> new ConcurrentHashMap<>())
+                .computeIfAbsent(wanted, unused -> {
+                    long[] allocatable = table.allocatable(resource);
+                    BitSet nodes = new BitSet();
+                    for (int node = 0; node < allocatable.length; node++) {
+                        if (wanted > allocatable[node]) {
+                            nodes.set(node);
+                        }
+                    }
                     return nodes;
                 });
     }

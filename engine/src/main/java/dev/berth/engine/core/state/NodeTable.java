@@ -144,6 +144,10 @@ public final class NodeTable {
         return facts.allocatable(resource);
     }
 
+    public BitSet offeringLessThan(String resource, long wanted) {
+        return (BitSet) freeRoom().nodesTooSmall(resource, wanted).clone();
+    }
+
     /** What is left of a resource or of the pod limit; negative on an overcommitted node. */
     public Quantity free(int node, String resource) {
         return free(node, load(node), resource);

@@ -68,4 +68,13 @@ public interface Check {
     default PodReason.@Nullable Abort error(int node) {
         return null;
     }
+
+    static boolean allAdmit(List<Check> checks, int node, NodeLoad load) {
+        for (int i = 0; i < checks.size(); i++) {
+            if (!checks.get(i).admits(node, load)) {
+                return false;
+            }
+        }
+        return true;
+    }
 }

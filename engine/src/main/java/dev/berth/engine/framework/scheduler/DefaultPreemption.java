@@ -2,10 +2,8 @@ package dev.berth.engine.framework.scheduler;
 
 import dev.berth.engine.core.model.Condition;
 import dev.berth.engine.core.model.Kinds;
-import dev.berth.engine.core.state.NodeLoad;
 import dev.berth.engine.core.state.NodeTable;
 import dev.berth.engine.core.state.Resident;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -51,15 +49,19 @@ public final class DefaultPreemption {
                 && nodes.load(nominated).residents().stream().anyMatch(this::isLeavingVictim)) {
             return new Preemption.AwaitsVictims(state.pod().nominatedNodeName());
         }
-        int[] withVictims = withVictims(hopeful);
-        int enough = Math.max(FEWEST_CANDIDATES, hopeful.cardinality() * CANDIDATE_PERCENT / 100);
-        Preemption.Evicts best =
-                withVictims.length == 0 ? null : search(withVictims, firstOf.applyAsInt(withVictims.length), enough);
+        boolean mayFindVictims =
+                !hopeful.isEmpty() && nodes.mayHoldPodsBelow(state.spec().priority());
+        Victims.Candidate best = mayFindVictims ? search(hopeful, firstOf.applyAsInt(hopeful.cardinality())) : null;
         if (best != null) {
             state.knows(Kinds.DISRUPTION_BUDGET);
-            return best;
+            return new Preemption.Evicts(
+                    nodes.name(best.node()),
+                    best.victims().stream().map(Resident::pod).toList(),
+                    best.budgetViolations());
         }
         Histogram complaints = new Histogram();
+        int[] withVictims =
+                mayFindVictims ? hopeful.stream().filter(this::hasVictims).toArray() : new int[0];
         for (int node : withVictims) {
             filters.countRejection(node, victims.withoutAll(node), complaints);
         }
@@ -70,36 +72,29 @@ public final class DefaultPreemption {
         return new Preemption.Useless(notHelpful, noVictims, withVictims.length, complaints.sentence(nodes.size()));
     }
 
-    private int[] withVictims(BitSet hopeful) {
-        int priority = state.spec().priority();
-        int[] found = new int[nodes.mayHoldPodsBelow(priority) ? hopeful.cardinality() : 0];
-        int count = 0;
-        for (int node = hopeful.nextSetBit(0); node >= 0 && found.length > 0; node = hopeful.nextSetBit(node + 1)) {
-            if (nodes.load(node).lowestPriority() < priority) {
-                found[count++] = node;
-            }
+    /** Goes round the nodes once, after passing over so many. */
+    private Victims.@Nullable Candidate search(BitSet among, int skipped) {
+        int count = among.cardinality();
+        int enough = Math.max(FEWEST_CANDIDATES, count * CANDIDATE_PERCENT / 100);
+        int node = -1;
+        for (int i = 0; i < skipped; i++) {
+            node = among.nextSetBit(node + 1);
         }
-        return Arrays.copyOf(found, count);
-    }
-
-    private Preemption.@Nullable Evicts search(int[] among, int first, int enough) {
         Victims.Candidate best = null;
         int found = 0;
-        for (int i = 0; i < among.length && (best == null || best.budgetViolations() > 0 || found < enough); i++) {
-            int node = among[(first + i) % among.length];
-            NodeLoad cleared = victims.withoutAll(node);
-            if (filters.admits(node, cleared)) {
-                Victims.Candidate candidate = victims.fewestOn(node, cleared);
+        for (int i = 0; i < count && (best == null || best.budgetViolations() > 0 || found < enough); i++) {
+            node = among.nextSetBit(node + 1 < among.length() ? node + 1 : 0);
+            Victims.Candidate candidate = hasVictims(node) ? victims.fewestOn(node) : null;
+            if (candidate != null) {
                 found++;
                 best = best == null || candidate.harmsLessThan(best) ? candidate : best;
             }
         }
-        return best == null
-                ? null
-                : new Preemption.Evicts(
-                        nodes.name(best.node()),
-                        best.victims().stream().map(Resident::pod).toList(),
-                        best.budgetViolations());
+        return best;
+    }
+
+    private boolean hasVictims(int node) {
+        return nodes.load(node).lowestPriority() < state.spec().priority();
     }
 
     private boolean isLeavingVictim(Resident resident) {

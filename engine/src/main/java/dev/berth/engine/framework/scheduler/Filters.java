@@ -24,6 +24,10 @@ public final class Filters {
     private String namedBy = "";
 
     private final Nominees nominees;
+    /** How many of the first plugins with checks read only their signature, as do all before them. */
+    private int impersonal;
+
+    private boolean isRefusedForItsNeeds;
     private @Nullable BitSet passing;
 
     public Filters(CycleState state) {
@@ -39,8 +43,11 @@ public final class Filters {
 
     private Filters(CycleState state, Function<FilterPlugin, List<Check>> checksOf) {
         nodes = state.nodes();
+        boolean isImpersonal = true;
         for (FilterPlugin plugin : state.profile().filters()) {
             add(plugin, checksOf.apply(plugin), state);
+            isImpersonal &= plugin.readsOnlyItsSignature();
+            impersonal = isImpersonal ? byPlugin.size() : impersonal;
         }
         for (FilterPlugin plugin : state.profile().onlyPreFilters()) {
             List<Check> prepared = checksOf.apply(plugin);
@@ -88,10 +95,7 @@ public final class Filters {
         for (int i = 0; i < checks.size() && !candidates.isEmpty(); i++) {
             checks.get(i).narrow(candidates, nodes);
         }
-        BitSet reserved = nominees.among(candidates);
-        for (int node = reserved.nextSetBit(0); node >= 0; node = reserved.nextSetBit(node + 1)) {
-            candidates.set(node, passes(node, nominees.addedTo(node)));
-        }
+        nominees.narrow(candidates, checks);
     }
 
     /** The nodes that can take the pod. The set is shared: only read it. */
@@ -151,27 +155,70 @@ public final class Filters {
             complaints.add("node(s) didn't satisfy plugin(s) [" + namedBy + "]", nodes.size() - left.cardinality());
         }
         BitSet hopeful = (BitSet) left.clone();
-        hopeful.andNot(count(left, this::failingWithNominees, complaints));
+        hopeful.andNot(count(byPlugin.subList(0, impersonal), left, this::failingWithNominees, complaints));
+        isRefusedForItsNeeds = left.isEmpty();
+        hopeful.andNot(
+                count(byPlugin.subList(impersonal, byPlugin.size()), left, this::failingWithNominees, complaints));
         // A node must also take the pod should its nominees never come.
-        hopeful.andNot(count(left, (check, among) -> failing(check, among, nodes), complaints));
+        hopeful.andNot(count(byPlugin, left, (check, among) -> failing(check, among, nodes), complaints));
         return hopeful;
     }
 
-    /** The same of one node, were this its load. */
+    /** After {@link #countRejections}: whether its {@linkplain PodShape#needs needs} alone drew all the complaints. */
+    boolean isRefusedForItsNeeds() {
+        return isRefusedForItsNeeds;
+    }
+
+    boolean namesNodes() {
+        return onlyNames != null;
+    }
+
+    /** The checks that evictions from the node can change. One that it passes as it is, and would with fewer pods, is not. */
+    List<Check> bindingOn(int node) {
+        NodeLoad load = nominees.addedTo(node);
+        List<Check> binding = new ArrayList<>(2);
+        for (int i = 0; i < checks.size(); i++) {
+            Check check = checks.get(i);
+            if (!check.admits(node, load) || !check.isMonotonic()) {
+                binding.add(check);
+            }
+        }
+        return binding;
+    }
+
+    /** Whether the node passes these checks with this load, both with its nominees and should they never come. */
+    boolean passes(List<Check> some, int node, NodeLoad load) {
+        NodeLoad reserved = nominees.addedTo(node, load);
+        return Check.allAdmit(some, node, reserved) && (reserved.equals(load) || Check.allAdmit(some, node, load));
+    }
+
+    boolean admits(int node) {
+        return passes(checks, node, nodes.load(node));
+    }
+
+    /** Counts upstream's complaint against one node, were this its load. */
     void countRejection(int node, NodeLoad load, Histogram complaints) {
         BitSet left = new BitSet();
         left.set(node);
         for (NodeLoad each : List.of(nominees.addedTo(node, load), load)) {
-            count(left, (check, among) -> check.admits(node, each) ? new BitSet() : (BitSet) among.clone(), complaints);
+            count(
+                    byPlugin,
+                    left,
+                    (check, among) -> check.admits(node, each) ? new BitSet() : (BitSet) among.clone(),
+                    complaints);
         }
     }
 
     /** Takes each node out of {@code left} at the first plugin that refuses it, and gives those beyond eviction. */
-    private BitSet count(BitSet left, BiFunction<Check, BitSet, BitSet> failingAmong, Histogram complaints) {
+    private static BitSet count(
+            List<List<Check>> plugins,
+            BitSet left,
+            BiFunction<Check, BitSet, BitSet> failingAmong,
+            Histogram complaints) {
         BitSet hopeless = new BitSet();
-        for (int i = 0; i < byPlugin.size() && !left.isEmpty(); i++) {
+        for (int i = 0; i < plugins.size() && !left.isEmpty(); i++) {
             Map<String, BitSet> passingByTopic = new HashMap<>();
-            for (Check check : byPlugin.get(i)) {
+            for (Check check : plugins.get(i)) {
                 BitSet passing = passingByTopic.computeIfAbsent(check.topic(), topic -> (BitSet) left.clone());
                 BitSet failing = failingAmong.apply(check, passing);
                 if (!failing.isEmpty()) {
@@ -183,10 +230,6 @@ public final class Filters {
             passingByTopic.values().forEach(left::and);
         }
         return hopeless;
-    }
-
-    boolean areMonotonic() {
-        return checks.stream().allMatch(Check::isMonotonic);
     }
 
     public List<NodeReason> reasons(int node) {
@@ -201,21 +244,6 @@ public final class Filters {
             }
         }
         return reasons;
-    }
-
-    /** Whether the node would take the pod with this load, both with its nominees and should they never come. */
-    public boolean admits(int node, NodeLoad load) {
-        NodeLoad reserved = nominees.addedTo(node, load);
-        return passes(node, reserved) && (reserved.equals(load) || passes(node, load));
-    }
-
-    private boolean passes(int node, NodeLoad load) {
-        for (int i = 0; i < checks.size(); i++) {
-            if (!checks.get(i).admits(node, load)) {
-                return false;
-            }
-        }
-        return true;
     }
 
     /** Only a node that passes the filters so far gets to this check. */

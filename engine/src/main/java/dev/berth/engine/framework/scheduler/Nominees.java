@@ -7,6 +7,7 @@ import dev.berth.engine.core.state.NodeTable;
 import dev.berth.engine.core.state.Nominations;
 import dev.berth.engine.core.state.Resident;
 import java.util.BitSet;
+import java.util.List;
 
 /** The pods for which preemption has reserved room that one pod must respect: the others of its priority or higher. */
 final class Nominees {
@@ -57,5 +58,15 @@ final class Nominees {
             }
         }
         return reserved;
+    }
+
+    /** Leaves the candidates that pass the checks with their nominees too. */
+    void narrow(BitSet candidates, List<Check> checks) {
+        if (reserving.intersects(candidates)) {
+            BitSet reserved = among(candidates);
+            for (int node = reserved.nextSetBit(0); node >= 0; node = reserved.nextSetBit(node + 1)) {
+                candidates.set(node, Check.allAdmit(checks, node, addedTo(node)));
+            }
+        }
     }
 }

@@ -4,6 +4,7 @@ import dev.berth.engine.core.model.OwnerReference;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.state.Cluster;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -28,14 +29,14 @@ public final class PodShape {
         parts.add(pod.namespace());
         parts.add(pod.labels().json());
         parts.add(owner == null ? null : owner.key(pod.namespace()));
-        parts.add(pod.nominatedNodeName());
 
-        // A pod does not make way for its own nomination.
-        parts.add(pod.nominatedNodeName().isEmpty() ? null : pod.name());
         List<@Nullable Object> needed = new ArrayList<>(24);
         for (String field : SPEC_FIELDS) {
             needed.add(pod.specJson().get(field));
         }
+        needed.add(pod.nominatedNodeName());
+        // A pod does not make way for its own nomination.
+        needed.add(pod.nominatedNodeName().isEmpty() ? null : pod.key());
         for (SchedulerPlugin plugin : cluster.plugins(SchedulerPlugin.class)) {
             List<@Nullable Object> signature =
                     plugin instanceof FilterPlugin filter && filter.readsOnlyItsSignature() ? needed : parts;
@@ -49,6 +50,10 @@ public final class PodShape {
     /** The part of it that pods of different workloads may share. See {@link FilterPlugin#readsOnlyItsSignature}. */
     PodShape needs() {
         return (PodShape) Objects.requireNonNull(parts.get(parts.size() - 1));
+    }
+
+    PodShape and(Object more) {
+        return new PodShape(Arrays.asList(this, more));
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.berth.engine.framework.scheduler;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.NodeTable;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 
@@ -18,10 +19,12 @@ enum Prospect {
     static Prospect of(Cluster cluster, Pod pod) {
         CycleState state = new CycleState(cluster, pod, List.of());
         NodeTable nodes = state.nodes();
+        List<Check> checks = new ArrayList<>();
         BitSet open = nodes.all();
         BitSet hopeful = nodes.all();
         for (FilterPlugin plugin : state.profile().filters()) {
             for (Check check : plugin.readsOnlyItsSignature() ? plugin.prepare(state) : List.<Check>of()) {
+                checks.add(check);
                 BitSet failing = Filters.failing(check, hopeful, nodes);
                 if (!failing.isEmpty()) {
                     open.andNot(failing);
@@ -32,6 +35,10 @@ enum Prospect {
         if (hopeful.isEmpty()) {
             return HOPELESS;
         }
-        return open.isEmpty() && !nodes.mayHoldPodsBelow(pod.spec().priority()) ? FULL : OPEN;
+        if (nodes.mayHoldPodsBelow(pod.spec().priority())) {
+            return OPEN;
+        }
+        new Nominees(state).narrow(open, checks);
+        return open.isEmpty() ? FULL : OPEN;
     }
 }

@@ -48,13 +48,23 @@ record SchedulingCycle(Pod pod, Api api) {
 
     private void schedule() {
         UnschedulablePods parked = api.recall(UnschedulablePods.MEMO);
+        PodShape shape = parked.messages().isEmpty() || !pod.nominatedNodeName().isEmpty()
+                ? null
+                : PodShape.of(api.cluster(), pod);
         UnschedulablePods.Message known =
-                parked.isEmpty() ? null : parked.messages().get(PodShape.of(api.cluster(), pod));
-        if (known != null && pod.nominatedNodeName().isEmpty()) {
+                shape == null ? null : parked.messages().get(shape);
+        if (known != null) {
             park(known, "");
             return;
         }
         Verdict verdict = Scheduler.explain(Reservations.applied(api), pod);
+        PodShape key = shape == null ? null : verdict.messageKey(shape);
+        known = key == null ? null : parked.messages().get(key);
+        if (known != null) {
+            park(known, "");
+            afterFailure(verdict);
+            return;
+        }
         int node = verdict.pick(api::random);
         if (node == Sample.NO_NODE) {
             fail(verdict.searchingFrom(api::random));
@@ -126,7 +136,17 @@ record SchedulingCycle(Pod pod, Api api) {
             boolean losesNomination =
                     preemption instanceof Preemption.Useless || preemption instanceof Preemption.NotTried;
             park(message, losesNomination ? "" : pod.nominatedNodeName());
+            PodShape key = verdict.isRefusedForItsNeeds() ? verdict.messageKey(PodShape.of(api.cluster(), pod)) : null;
+            if (key != null) {
+                api.remember(
+                        UnschedulablePods.MEMO,
+                        api.recall(UnschedulablePods.MEMO).telling(key, message));
+            }
         }
+        afterFailure(verdict);
+    }
+
+    private void afterFailure(Verdict verdict) {
         verdict.state().profile().postFilters().forEach(plugin -> plugin.postFilter(verdict.state(), api));
     }
 

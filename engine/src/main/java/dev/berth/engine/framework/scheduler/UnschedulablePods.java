@@ -22,7 +22,7 @@ import org.pcollections.TreePSet;
 /**
  * The pods that did not fit, by what they need and then by shape.
  *
- * @param messages what each shape was last told, kept until something changes
+ * @param messages what each shape or {@linkplain Verdict#messageKey key} was last told, kept until something changes
  * @param shapes the shape that each pod had when it was parked
  * @param hopeful the needs that are not known to be {@linkplain Prospect#HOPELESS hopeless}
  */
@@ -69,6 +69,10 @@ record UnschedulablePods(
         }
         TreePSet<Pod> rest = podsOf(shape).minus(pod);
         PMap<PodShape, PMap<PodShape, TreePSet<Pod>>> left = holding(shape, rest);
+        if (left.isEmpty()) {
+            // No event is raised while none is parked, so no message may outlast the pods.
+            return MEMO.initial();
+        }
         return new UnschedulablePods(
                 left,
                 rest.isEmpty() ? messages.minus(shape) : messages,
@@ -84,6 +88,10 @@ record UnschedulablePods(
         PMap<PodShape, TreePSet<Pod>> byShape = byNeeds.getOrDefault(shape.needs(), HashTreePMap.empty());
         byShape = pods.isEmpty() ? byShape.minus(shape) : byShape.plus(shape, pods);
         return byShape.isEmpty() ? byNeeds.minus(shape.needs()) : byNeeds.plus(shape.needs(), byShape);
+    }
+
+    UnschedulablePods telling(PodShape key, Message message) {
+        return new UnschedulablePods(byNeeds, messages.plus(key, message), shapes, hopeful);
     }
 
     UnschedulablePods withStaleMessages() {

@@ -123,9 +123,7 @@ public final class Verdict {
     boolean mayGetAhead() {
         // Trying the nominated node alone spares a look at the nominees of all the others.
         int nominated = state.nodes().indexOf(state.pod().nominatedNodeName());
-        if (nominated >= 0
-                && podReasons().isEmpty()
-                && filters.admits(nominated, state.nodes().load(nominated))) {
+        if (nominated >= 0 && podReasons().isEmpty() && filters.admits(nominated)) {
             return true;
         }
         if (fits() || !podReasons().isEmpty() || !state.spec().mayPreempt()) {
@@ -158,6 +156,24 @@ public final class Verdict {
             failure = new Failure(complaints.sentence(state.nodes().size()) + afterFilters(preemption), preemption);
         }
         return failure;
+    }
+
+    /** Once one pod is {@linkplain #isRefusedForItsNeeds refused for its needs}, all with its key get its message. Null if it has none. */
+    @Nullable
+    PodShape messageKey(PodShape shape) {
+        if (!podReasons().isEmpty()
+                || filters.namesNodes()
+                || state.nodes().mayHoldPodsBelow(state.spec().priority())) {
+            return null;
+        }
+        List<PostFilterPlugin.@Nullable Remark> remarks = new ArrayList<>();
+        state.profile().postFilters().forEach(plugin -> remarks.add(plugin.remark(state)));
+        return shape.needs().and(remarks);
+    }
+
+    /** Only after its {@link #message}. */
+    boolean isRefusedForItsNeeds() {
+        return filters.isRefusedForItsNeeds();
     }
 
     boolean isAborted() {

@@ -11,6 +11,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses whom to evict from one node, and weighs one node's victims against another's. */
 final class Victims {
@@ -32,7 +33,6 @@ final class Victims {
     private final Filters filters;
     private final int priority;
     private final boolean hasBudgets;
-    private final boolean isMonotonic;
 
     Victims(CycleState state, Filters filters) {
         this.state = state;
@@ -40,7 +40,6 @@ final class Victims {
         this.priority = state.spec().priority();
         this.hasBudgets =
                 !state.cluster().namespacesWith(Kinds.DISRUPTION_BUDGET).isEmpty();
-        this.isMonotonic = filters.areMonotonic();
     }
 
     NodeLoad withoutAll(int node) {
@@ -53,15 +52,24 @@ final class Victims {
         return load.mostImportant(staying);
     }
 
-    /** Puts pods back while there is room: first those that a budget protects, and the most important first. */
-    Candidate fewestOn(int node, NodeLoad cleared) {
+    /** Puts pods back while there is room: first those that a budget protects, and the most important first. Null if no evictions help. */
+    @Nullable
+    Candidate fewestOn(int node) {
+        List<Check> binding = filters.bindingOn(node);
+        NodeLoad cleared = withoutAll(node);
+        if (!filters.passes(binding, node, cleared)) {
+            return null;
+        }
         NodeLoad own = state.nodes().load(node);
         NodeLoad ranked = own.mostImportant(own.size());
         BitSet guarded = protectedAmong(ranked, cleared.size());
         // Most pods go back, so the longest run of them that does is sought from its end.
         int run = guarded.isEmpty() ? ranked.size() : guarded.nextClearBit(cleared.size());
-        int spared = isMonotonic ? run : cleared.size();
-        while (spared > cleared.size() && !filters.admits(node, own.mostImportant(spared))) {
+        int spared = run;
+        for (int i = 0; i < binding.size(); i++) {
+            spared = binding.get(i).isMonotonic() ? spared : cleared.size();
+        }
+        while (spared > cleared.size() && !filters.passes(binding, node, own.mostImportant(spared))) {
             spared--;
         }
         NodeLoad load = own.mostImportant(spared);
@@ -70,7 +78,7 @@ final class Victims {
             for (int i = spared; i < ranked.size(); i++) {
                 if (guarded.get(i) == (round == 0)) {
                     NodeLoad more = load.plus(ranked.resident(i));
-                    if (filters.admits(node, more)) {
+                    if (filters.passes(binding, node, more)) {
                         load = more;
                     } else {
                         evicted.set(i);

@@ -247,13 +247,7 @@ public final class NodeResourcesFit implements ScorePlugin, FilterPlugin, Config
         }
 
         private BitSet tooSmall() {
-            BitSet found = new BitSet();
-            for (int node = 0; node < allocatable.length; node++) {
-                if (wanted > allocatable[node]) {
-                    found.set(node);
-                }
-            }
-            return found;
+            return state.nodes().offeringLessThan(resource, wanted);
         }
 
         @Override

@@ -5,6 +5,7 @@ import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Requirement;
 import dev.berth.engine.core.model.SpreadConstraint;
 import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.core.state.NodeTable;
 import dev.berth.engine.framework.diagnosis.Constraint;
 import dev.berth.engine.framework.diagnosis.Funnel;
 import dev.berth.engine.framework.diagnosis.NodeLabels;
@@ -20,8 +21,7 @@ import dev.berth.engine.framework.remedy.PlacementRemedy;
 import dev.berth.engine.framework.scheduler.SchedulerProfile;
 import dev.berth.engine.plugins.taints.TaintReason;
 import java.lang.annotation.Target;
-import java.util.Collections;
-import java.util.HashSet;
+import java.util.BitSet;
 import java.util.List;
 
 /** Explains a spread constraint that no node keeps. */
@@ -127,19 +127,18 @@ public final class SkewConstraint implements PlacementRemedy {
         PodSource source = funnel.source();
         SpreadConstraint constraint = skew.constraint();
         String domain = skew.emptiest().get(0);
-        List<String> there =
-                cluster.nodes().names(cluster.nodes().meeting(Requirement.equalTo(constraint.topologyKey(), domain)));
-        NodeGroup group = Lists.find(funnel.all(), each -> !Collections.disjoint(each.nodes(), new HashSet<>(there)));
+        NodeTable nodes = cluster.nodes();
+        BitSet there = nodes.meeting(Requirement.equalTo(constraint.topologyKey(), domain));
+        NodeGroup group =
+                Lists.find(funnel.all(), each -> nodes.numbers(each.nodes()).intersects(there));
         if (group == null) {
             return found.advise("Make room in " + domain + ", " + relax);
         }
         boolean tainted = !constraint.honorsTaints()
                 && !Funnel.reasons(List.of(group), TaintReason.Untolerated.class)
                         .isEmpty();
-        String node = there.stream()
-                .filter(new HashSet<>(group.nodes())::contains)
-                .findFirst()
-                .orElseThrow();
+        there.and(nodes.numbers(group.nodes()));
+        String node = nodes.name(there.nextSetBit(0));
         found.because(
                 Kinds.NODE.key("", node),
                 (node.equals(domain) ? "is that domain" : "is in that domain, " + domain) + ", and "

@@ -100,21 +100,62 @@ class DeclarationsTest {
     @MethodSource("dev.berth.engine.framework.scheduler.RecordedVerdictsTest#probes")
     void aProspectRestsOnNeedsAloneAndTurnsDownNoPodThatGetsAhead(Path folder) {
         Cluster cluster = Fixtures.snapshot(folder);
-        assertThat(cluster.podsWithoutNode()).isNotEmpty().allSatisfy(pod -> {
-            Pod stranger = Kinds.POD.view(pod.json()
-                    .with("metadata", JsonObject.of("namespace", "elsewhere", "name", "stranger"))
-                    .edit(
-                            "spec",
-                            spec -> spec.without("topologySpreadConstraints").without("volumes")));
-            Prospect prospect = Prospect.of(cluster, pod);
+        assertThat(cluster.podsWithoutNode())
+                .filteredOn(pod -> pod.nominatedNodeName().isEmpty())
+                .isNotEmpty()
+                .allSatisfy(pod -> {
+                    Pod stranger = Kinds.POD.view(pod.json()
+                            .with("metadata", JsonObject.of("namespace", "elsewhere", "name", "stranger"))
+                            .edit(
+                                    "spec",
+                                    spec -> spec.without("topologySpreadConstraints")
+                                            .without("volumes")));
+                    Prospect prospect = Prospect.of(cluster, pod);
 
-            assertThat(PodShape.of(cluster, stranger).needs())
-                    .isEqualTo(PodShape.of(cluster, pod).needs());
-            assertThat(Prospect.of(cluster, stranger)).isEqualTo(prospect);
-            assertThat(prospect == Prospect.OPEN
-                            || !Scheduler.explain(cluster, pod).mayGetAhead())
-                    .as("%s", pod)
-                    .isTrue();
-        });
+                    assertThat(PodShape.of(cluster, stranger).needs())
+                            .isEqualTo(PodShape.of(cluster, pod).needs());
+                    assertThat(Prospect.of(cluster, stranger)).isEqualTo(prospect);
+                    assertThat(prospect == Prospect.OPEN
+                                    || !Scheduler.explain(cluster, pod).mayGetAhead())
+                            .as("%s", pod)
+                            .isTrue();
+                });
+    }
+
+    /** Each pod lends its needs to others, which keep their own labels, volumes and constraints. */
+    @Test
+    void podsThatShareAMessageWouldEachGetIt() {
+        int shared = 0;
+        for (Path folder : RecordedVerdictsTest.probes()) {
+            Cluster cluster = Fixtures.snapshot(folder);
+            List<Pod> pods = cluster.podsWithoutNode();
+            for (Pod pod : pods) {
+                Verdict verdict = Scheduler.explain(cluster, pod);
+                String message = verdict.message();
+                PodShape key = verdict.isRefusedForItsNeeds() ? verdict.messageKey(PodShape.of(cluster, pod)) : null;
+                for (int i = 0; key != null && i < pods.size(); i += 7) {
+                    Pod other = withNeedsOf(pod, pods.get(i));
+                    Verdict own = Scheduler.explain(cluster, other);
+                    if (key.equals(own.messageKey(PodShape.of(cluster, other)))) {
+                        shared++;
+                        assertThat(own.message())
+                                .as("%s as %s", pod, pods.get(i))
+                                .isEqualTo(message);
+                    }
+                }
+            }
+        }
+        assertThat(shared).isGreaterThan(100);
+    }
+
+    private static Pod withNeedsOf(Pod pod, Pod other) {
+        JsonObject spec = pod.specJson()
+                .with("volumes", other.specJson().get("volumes"))
+                .with("topologySpreadConstraints", other.specJson().get("topologySpreadConstraints"));
+        return Kinds.POD.view(pod.json()
+                .with(
+                        "metadata",
+                        pod.nominatedNodeName().isEmpty() ? other.metadata().with("name", "other") : pod.metadata())
+                .with("spec", spec));
     }
 }
