@@ -46,6 +46,7 @@ public final class Auditor {
 
     private final Simulation resting;
     private final Cluster cluster;
+    private final Report today;
     private final Scope scope;
     private final PodSurvey pods;
     private final Trials trials;
@@ -61,7 +62,7 @@ public final class Auditor {
         this.workers = workers;
         resting = Planner.rested(loaded, Options.DEFAULT.quiet());
         cluster = resting.cluster();
-        Report today = Diagnosis.matching(cluster, object -> true, workers);
+        today = Diagnosis.matching(cluster, object -> true, workers);
         Set<Key> stuck = new TreeSet<>();
         today.findings().stream()
                 .filter(finding -> finding.status() == Status.BLOCKED)
@@ -123,19 +124,21 @@ public final class Auditor {
             doubt = "the pods of other namespaces were left out";
             coverage.assumed(Kinds.POD, "").ifPresent(unread::add);
         }
-        Outages outages = new Outages(cluster, scope, trials, interruptions, resting.gains());
+        Outages outages = new Outages(cluster, scope, trials, interruptions);
         // The few trials of zones are the longest, so they run beside all the others.
         Supplier<Check> zones = workers.start(outages::ofZones);
         progress.accept("Restarting each workload");
-        checks.add(tryRestarts().doubted(doubt));
+        Guarantees guarantees = new Guarantees(resting, today.findings());
+        checks.add(tryRestarts(guarantees).doubted(doubt));
         progress.accept("Losing each node");
-        checks.add(outages.ofNodes().doubted(doubt));
+        Lookalikes lookalikes = new Lookalikes(cluster, scope.nodes(), resting.gains(), guarantees, workers);
+        checks.add(outages.ofNodes(lookalikes).doubted(doubt));
         int zonesAt = checks.size();
 
         if (coverage.knows(Kinds.DISRUPTION_BUDGET)) {
 
             progress.accept("Draining each node");
-            checks.add(outages.ofDrains()
+            checks.add(outages.ofDrains(lookalikes)
                     .doubted(
                             !coverage.notShown().contains(Kinds.DISRUPTION_BUDGET)
                                     ? doubt
@@ -151,7 +154,7 @@ public final class Auditor {
         notes.addAll(outages.notes());
     }
 
-    private Check tryRestarts() {
+    private Check tryRestarts(Guarantees guarantees) {
         List<Key> restartable = workloads.stream()
                 .filter(workload -> WorkloadModel.of(cluster, workload) instanceof RollingWorkload rolling
                         && !rolling.isPaused()
@@ -160,7 +163,9 @@ public final class Auditor {
                 .filter(key -> trials.isTried(key)
                         && Replicas.pods(cluster, key).stream().anyMatch(pod -> pod.isActive() && pod.hasNode()))
                 .toList();
-        List<Finding> stalls = trials.ofEach(restartable, this::restart).stream()
+        List<Finding> stalls = trials
+                .ofEach(restartable, key -> guarantees.coverRestartOf(key) ? Optional.<Finding>empty() : restart(key))
+                .stream()
                 .flatMap(Optional::stream)
                 .toList();
         // The diagnosis has said as much of these, and the restart says what comes of it.

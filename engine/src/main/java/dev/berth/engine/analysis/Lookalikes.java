@@ -1,21 +1,22 @@
 package dev.berth.engine.analysis;
 
-import dev.berth.engine.core.json.JsonObject;
+import dev.berth.engine.core.model.Container;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.Labels;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.OwnerReference;
 import dev.berth.engine.core.model.Pod;
+import dev.berth.engine.core.model.Resources;
 import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.core.state.Workers;
 import dev.berth.engine.framework.admission.Admission;
 import dev.berth.engine.framework.admission.Review;
 import dev.berth.engine.framework.scheduler.Arrival;
 import dev.berth.engine.framework.scheduler.Arrivals;
-import dev.berth.engine.framework.scheduler.PodShape;
-import dev.berth.engine.framework.scheduler.Preemption;
 import dev.berth.engine.framework.scheduler.Scheduler;
-import dev.berth.engine.framework.scheduler.Verdict;
+import dev.berth.engine.framework.simulation.Turnover;
 import dev.berth.engine.framework.workload.Lifecycle;
 import dev.berth.engine.framework.workload.LiveGains;
 import dev.berth.engine.framework.workload.TemplatePods;
@@ -28,126 +29,143 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Spares an audit the trial of a node whose pods have all been seen to come back. A pod counts as seen if its twin left
- * another node in a simulation that harmed nothing, so controllers and admission have had their say. Where its
- * replacement goes may differ, so every filter must vouch that it finds a node whichever one is lost.
+ * Spares an audit the trial of a node whose pods are all known to come back. That is known of a pod if the {@link
+ * Guarantees} cover it, or if its twin left another node in a simulation that harmed nothing, so that controllers and
+ * admission have had their say. Where its replacement goes may differ, so every filter must vouch that it finds a node
+ * whichever one is lost.
  */
 final class Lookalikes {
     private final List<Node> nodes;
+    private final Workers workers;
 
-    /** Lacks the nodes that have a pod for which nobody vouches. */
-    private final Map<String, Set<List<?>>> traitsByNode = new HashMap<>();
+    /** For each node, how many pods it has of each set of twins. */
+    private final List<Map<Twins, Integer>> twinsByNode = new ArrayList<>();
 
     /** @param isHarmless whether it would let the trial of lookalikes be left out */
     record Trial<R>(R result, boolean isHarmless) {}
 
-    Lookalikes(Cluster cluster, List<Node> nodes, LiveGains gains) {
-        this.nodes = nodes;
-        Map<String, Map<Twins, List<Pod>>> byNode = new HashMap<>();
-        Map<Twins, Arrival> leaving = new LinkedHashMap<>();
-        for (Node node : nodes) {
-            Map<Twins, List<Pod>> here = cluster.podsOn(node.name()).stream()
-                    .collect(Collectors.groupingBy(Twins::of, LinkedHashMap::new, Collectors.toList()));
-            byNode.put(node.name(), here);
-            here.forEach((twins, pods) -> leaving.merge(
-                    twins,
-                    new Arrival(pods.get(0), pods.size()),
-                    (one, other) -> one.count() < other.count() ? other : one));
-        }
-        Set<Twins> vouched = vouched(cluster, leaving, gains);
-        for (Node node : nodes) {
-            Map<Twins, List<Pod>> here = Objects.requireNonNull(byNode.get(node.name()));
-            if (vouched.containsAll(here.keySet())) {
-                // Whether Kubernetes evicts from a dead node depends on the others of its zone.
-                Set<List<?>> traits = new HashSet<>(Set.of(List.of(node.labels().getOrEmpty(Labels.ZONE))));
-                here.forEach((twins, pods) -> traits.add(List.of(twins, pods.size())));
-                traitsByNode.put(node.name(), traits);
-            }
-        }
-    }
-
     /** What decides how a pod leaves, and what admission has charged for it. */
-    private record Twins(String owner, Labels labels, List<?> state, List<?> spec) {
-        static Twins of(Pod pod) {
+    private record Likeness(String owner, Labels labels, List<?> state, List<?> spec) {
+        static Likeness of(Pod pod) {
             OwnerReference owner = pod.controller();
-            return new Twins(
+            return new Likeness(
                     owner == null ? pod.key().toString() : owner.uid(),
                     pod.labels(),
                     List.of(pod.phase(), pod.isReady(), pod.isTerminating(), pod.finalizers()),
-                    List.of(pod.spec().tolerations(), pod.claimNames(), resourcesOf(pod)));
+                    List.of(pod.specJson().array("tolerations"), pod.claimNames(), resourcesOf(pod)));
         }
+    }
+
+    /** The pods of one likeness. */
+    private static final class Twins {
+        final Pod first;
+        int mostOnANode;
+
+        /** Null if nothing replaces them. */
+        @Nullable
+        Review replacement;
+
+        boolean isAdmittedAlike;
+        boolean isVouchedFor;
+        Set<Turnover.Cause> covered = Set.of();
+
+        Twins(Pod first) {
+            this.first = first;
+        }
+    }
+
+    Lookalikes(Cluster cluster, List<Node> nodes, LiveGains gains, Guarantees guarantees, Workers workers) {
+        this.workers = workers;
+        this.nodes = nodes;
+        Map<Likeness, Twins> all = new LinkedHashMap<>();
+        for (Node node : nodes) {
+            Map<Twins, Integer> here = new HashMap<>();
+            for (Pod pod : cluster.podsOn(node.name())) {
+                Twins twins = all.computeIfAbsent(Likeness.of(pod), unused -> new Twins(pod));
+                twins.mostOnANode = Math.max(twins.mostOnANode, here.merge(twins, 1, Integer::sum));
+            }
+            twinsByNode.add(here);
+        }
+        List<Twins> replaced = workers.map(List.copyOf(all.values()), twins -> admit(twins, cluster, gains)).stream()
+                .filter(twins -> twins.replacement != null)
+                .toList();
+        // The replacements of the most twins that any node has are taken to arrive together, which covers each node.
+        Arrivals arrivals = new Arrivals(Lists.concat(
+                replaced.stream()
+                        .map(twins -> new Arrival(replacementOf(twins), twins.mostOnANode))
+                        .toList(),
+                guarantees.waiting().rivals()));
+        workers.map(replaced, twins -> {
+            Pod next = replacementOf(twins);
+            twins.isVouchedFor = Objects.requireNonNull(twins.replacement).holdsForReplicas()
+                    && resourcesOf(next).equals(resourcesOf(twins.first))
+                    && Scheduler.surelyStartsWithoutANode(cluster, next, arrivals);
+            if (twins.isVouchedFor && twins.isAdmittedAlike) {
+                twins.covered = guarantees.lossesCovered(twins.first, next);
+            }
+            return twins;
+        });
+    }
+
+    private static Twins admit(Twins twins, Cluster cluster, LiveGains gains) {
+        Pod pod = twins.first;
+        KubeObject owner = cluster.controllerOf(pod);
+        Pod next = TemplatePods.replacement(cluster, pod);
+        if (pod.isMirror() || pod.isFinished() || (owner != null && Lifecycle.PER_NODE.isOf(cluster, owner.kind()))) {
+            twins.isVouchedFor = true;
+        } else if (next != null) {
+            twins.replacement = Admission.review(cluster, gains.applyTo(next));
+            twins.isAdmittedAlike = Guarantees.admitted(next, twins.replacement) != null;
+        }
+        return twins;
+    }
+
+    private static Pod replacementOf(Twins twins) {
+        return Kinds.POD.cast(Objects.requireNonNull(twins.replacement).object());
     }
 
     private static List<?> resourcesOf(Pod pod) {
-        return pod.spec().allContainers().stream()
-                .map(each -> List.of(each.requests(), each.limits()))
-                .toList();
+        List<Resources> amounts = new ArrayList<>();
+        for (Container container : pod.spec().allContainers()) {
+            amounts.add(container.requests());
+            amounts.add(container.limits());
+        }
+        return amounts;
     }
 
-    /** The replacements of the most twins that any node has are taken to arrive together, which covers each node. */
-    private static Set<Twins> vouched(Cluster cluster, Map<Twins, Arrival> leaving, LiveGains gains) {
-        Set<Twins> vouched = new HashSet<>();
-        Map<Twins, Pod> replacements = new LinkedHashMap<>();
-        List<Arrival> arrivals = new ArrayList<>();
-        leaving.forEach((twins, most) -> {
-            Pod pod = most.pod();
-            KubeObject owner = cluster.controllerOf(pod);
-            Pod next = TemplatePods.replacement(cluster, pod);
-            if (pod.isMirror()
-                    || pod.isFinished()
-                    || (owner != null && Lifecycle.PER_NODE.isOf(cluster, owner.kind()))) {
-                vouched.add(twins);
-            } else if (next != null) {
-                Review review = Admission.review(cluster, gains.applyTo(next));
-                Pod admitted = Kinds.POD.cast(review.object());
-                arrivals.add(new Arrival(admitted, most.count()));
-                if (review.holdsForReplicas() && resourcesOf(admitted).equals(resourcesOf(pod))) {
-                    replacements.put(twins, admitted);
-                }
+    /** What trials have to show of the node's pods; null if it has one for which nobody vouches. */
+    private @Nullable Set<List<?>> traitsOf(int node, Turnover.Cause cause) {
+        // Whether Kubernetes evicts from a dead node depends on the others of its zone.
+        Set<List<?>> traits =
+                new HashSet<>(Set.of(List.of(nodes.get(node).labels().getOrEmpty(Labels.ZONE))));
+        for (Map.Entry<Twins, Integer> here : twinsByNode.get(node).entrySet()) {
+            if (!here.getKey().isVouchedFor) {
+                return null;
             }
-        });
-        arrivals.addAll(rivals(cluster));
-        Arrivals all = new Arrivals(arrivals);
-        replacements.forEach((twins, pod) -> {
-            if (Scheduler.surelyStartsWithoutANode(cluster, pod, all)) {
-                vouched.add(twins);
+            if (!here.getKey().covered.contains(cause)) {
+                traits.add(List.of(here.getKey(), here.getValue()));
             }
-        });
-        return vouched;
-    }
-
-    /** The Pending pods that only their neighbours keep out, and that may so be let in when those move. */
-    private static List<Arrival> rivals(Cluster cluster) {
-        Map<PodShape, List<Pod>> byShape = cluster.podsWithoutNode().stream()
-                .filter(Pod::isActive)
-                .collect(Collectors.groupingBy(
-                        pod -> PodShape.of(cluster, pod), LinkedHashMap::new, Collectors.toList()));
-        return byShape.values().stream()
-                .filter(pods -> {
-                    JsonObject alone = pods.get(0)
-                            .json()
-                            .edit("metadata", metadata -> metadata.without("labels"))
-                            .edit("spec", spec -> spec.without("affinity").without("topologySpreadConstraints"));
-                    Verdict verdict = Scheduler.explain(cluster, Kinds.POD.view(alone));
-                    return verdict.fits() || verdict.preemption() instanceof Preemption.Evicts;
-                })
-                .map(pods -> new Arrival(pods.get(0), pods.size()))
-                .toList();
+        }
+        return traits;
     }
 
     /** Tries nodes that between them show every trait, and then those with a trait that did not prove harmless. */
-    <R> List<R> tryEach(Trials trials, Function<Node, Trial<R>> trial) {
+    <R> List<R> tryEach(Turnover.Cause cause, Function<Node, Trial<R>> trial) {
+        Map<String, Set<List<?>>> traitsByNode = new HashMap<>();
         Set<List<?>> shown = new HashSet<>();
         List<Node> first = new ArrayList<>();
         List<Node> others = new ArrayList<>();
-        for (Node node : nodes) {
-            Set<List<?>> traits = traitsByNode.get(node.name());
-            (traits == null || shown.addAll(traits) ? first : others).add(node);
+        for (int i = 0; i < nodes.size(); i++) {
+            Set<List<?>> traits = traitsOf(i, cause);
+            if (traits != null) {
+                traitsByNode.put(nodes.get(i).name(), traits);
+            }
+            (traits == null || shown.addAll(traits) ? first : others).add(nodes.get(i));
         }
-        List<Trial<R>> results = new ArrayList<>(trials.ofEach(first, trial));
+        List<Trial<R>> results = new ArrayList<>(workers.map(first, trial));
         Set<List<?>> harmless = new HashSet<>();
         for (int i = 0; i < first.size(); i++) {
             if (results.get(i).isHarmless()) {
@@ -155,7 +173,7 @@ final class Lookalikes {
             }
         }
         others.removeIf(node -> harmless.containsAll(Objects.requireNonNull(traitsByNode.get(node.name()))));
-        results.addAll(trials.ofEach(others, trial));
+        results.addAll(workers.map(others, trial));
         return results.stream().map(Trial::result).toList();
     }
 }

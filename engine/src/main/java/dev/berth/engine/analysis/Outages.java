@@ -14,7 +14,7 @@ import dev.berth.engine.framework.finding.Explanation;
 import dev.berth.engine.framework.finding.Finding;
 import dev.berth.engine.framework.finding.Status;
 import dev.berth.engine.framework.finding.Words;
-import dev.berth.engine.framework.workload.LiveGains;
+import dev.berth.engine.framework.simulation.Turnover;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -34,7 +34,7 @@ final class Outages {
     private final Cluster cluster;
     private final Scope scope;
     private final Trials trials;
-    private final Lookalikes lookalikes;
+
     private final Map<Key, List<Harm>> byNodes = new TreeMap<>();
     private final Map<Key, List<Harm>> byZones = new TreeMap<>();
     private final Map<Key, List<Harm>> heldDrains = new TreeMap<>();
@@ -54,21 +54,22 @@ final class Outages {
         }
     }
 
-    Outages(Cluster cluster, Scope scope, Trials trials, Interruptions interruptions, LiveGains gains) {
+    Outages(Cluster cluster, Scope scope, Trials trials, Interruptions interruptions) {
         this.interruptions = interruptions;
         this.cluster = cluster;
         this.scope = scope;
         this.trials = trials;
-        this.lookalikes = new Lookalikes(cluster, scope.nodes(), gains);
     }
 
-    Check ofNodes() {
+    Check ofNodes(Lookalikes lookalikes) {
         triesNodeLoss = cluster.nodes().size() != 1;
         if (!triesNodeLoss) {
             return Check.skipped(Question.NODE_LOSS, "the cluster has one node, so nothing survives losing it");
         }
         lookalikes
-                .tryEach(trials, node -> fail(Interruptions.Trial.NODE_LOSS, node.name(), List.of(node.name())))
+                .tryEach(
+                        Turnover.Cause.FAILURE,
+                        node -> fail(Interruptions.Trial.NODE_LOSS, node.name(), List.of(node.name())))
                 .forEach(harms -> harms.forEach(harm -> note(harm, byNodes)));
         return Check.of(Question.NODE_LOSS, scope.nodes().size(), placesByObject(byNodes));
     }
@@ -121,9 +122,9 @@ final class Outages {
     }
 
     /** What a drain leaves without a place counts as a loss of that node. */
-    Check ofDrains() {
+    Check ofDrains(Lookalikes lookalikes) {
         lookalikes
-                .tryEach(trials, this::drain)
+                .tryEach(Turnover.Cause.DRAIN, this::drain)
                 .forEach(harms -> harms.forEach(
                         harm -> note(harm, harm.why().code() == Code.DRAIN_BLOCKED ? heldDrains : byNodes)));
         Map<Key, List<String>> blockers = placesByObject(heldDrains);

@@ -35,6 +35,7 @@ import dev.berth.engine.framework.finding.Report;
 import dev.berth.engine.framework.finding.Words;
 import dev.berth.engine.framework.simulation.Operations;
 import dev.berth.engine.framework.simulation.Simulation;
+import dev.berth.engine.framework.simulation.Turnover;
 import dev.berth.engine.testing.Sketch;
 import java.util.List;
 import java.util.Map;
@@ -257,9 +258,9 @@ class AuditorTest {
                         "template: {spec: {containers: [{name: app, image: a, resources: {requests: {cpu: '" + cpu
                                 + "'}}}]}}"));
         Cluster cluster = simulation.cluster();
-        Trials trials = new Trials(simulation, List.of(), new Scope(cluster, object -> true, Set.of()), Workers.ONE);
-        assertThat(new Lookalikes(cluster, cluster.list(Kinds.NODE), simulation.gains())
-                        .tryEach(trials, node -> new Lookalikes.Trial<>(node, isHarmless)))
+        Guarantees guarantees = new Guarantees(simulation, List.of());
+        assertThat(new Lookalikes(cluster, cluster.list(Kinds.NODE), simulation.gains(), guarantees, Workers.ONE)
+                        .tryEach(Turnover.Cause.FAILURE, node -> new Lookalikes.Trial<>(node, isHarmless)))
                 .hasSize(tried);
     }
 

@@ -286,6 +286,10 @@ public final class Cluster {
         return podsOn("");
     }
 
+    public boolean hasPodsWithoutNode() {
+        return !keys(Index.PODS_BY_NODE, "").isEmpty();
+    }
+
     public List<Node> downNodes() {
         return resolve(Kinds.NODE, keys(Index.DOWN_NODES, true));
     }

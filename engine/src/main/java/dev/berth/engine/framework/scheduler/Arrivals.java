@@ -1,16 +1,16 @@
 package dev.berth.engine.framework.scheduler;
 
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
-/** All the pods that are about to be placed in one cluster. Each is weighed against the rest, on one thread. */
+/** All the pods that are about to be placed in one cluster. Each is weighed against the rest, on any thread. */
 public final class Arrivals {
     private final List<Arrival> all;
     private final long count;
-    private final Map<Object, Object> known = new HashMap<>();
+    private final Map<Object, Object> known = new ConcurrentHashMap<>();
 
     public Arrivals(List<Arrival> all) {
         this.all = List.copyOf(all);
@@ -22,9 +22,14 @@ public final class Arrivals {
     }
 
     /** Works something out once for all arrivals that ask the same. The question must be of the asker's own. */
-    @SuppressWarnings("unchecked") // A question always comes with the same work.
+    @SuppressWarnings("unchecked") // A question always comes with the same work. A race only repeats it.
     public <T> T once(Object question, Supplier<T> work) {
-        return (T) known.computeIfAbsent(question, unused -> work.get());
+        Object answer = known.get(question);
+        if (answer == null) {
+            answer = work.get();
+            known.put(question, answer);
+        }
+        return (T) answer;
     }
 
     /** How many nodes all the arrivals but one can fill, given how many of them it takes to fill each. Sorts the array. */

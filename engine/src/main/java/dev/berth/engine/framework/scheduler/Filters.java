@@ -192,6 +192,11 @@ public final class Filters {
         return Check.allAdmit(some, node, reserved) && (reserved.equals(load) || Check.allAdmit(some, node, load));
     }
 
+    /** Whether the node would take the pod with this load, nominees aside. */
+    public boolean admits(int node, NodeLoad load) {
+        return Check.allAdmit(checks, node, load);
+    }
+
     boolean admits(int node) {
         return passes(checks, node, nodes.load(node));
     }

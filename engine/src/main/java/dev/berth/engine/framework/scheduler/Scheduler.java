@@ -81,6 +81,11 @@ public final class Scheduler {
                 && surelyStarts(cluster, pod, arrivals, 1);
     }
 
+    /** Whether berth's scheduler would try the pod as soon as it is made. */
+    public static boolean takesUp(Cluster cluster, Pod pod) {
+        return SchedulingQueue.isOurs(cluster, pod);
+    }
+
     private static boolean surelyStarts(Cluster cluster, Pod pod, Arrivals arrivals, int lostNodes) {
         return startsWhereverPlaced(cluster, pod)
                 && Filters.fewestLeft(new CycleState(cluster, pod, List.of()), arrivals) > lostNodes;

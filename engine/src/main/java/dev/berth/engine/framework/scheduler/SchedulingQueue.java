@@ -147,7 +147,7 @@ public final class SchedulingQueue implements Controller {
     }
 
     /** A pod that berth cannot judge is left waiting, with nothing said of it. */
-    private static boolean isOurs(Cluster cluster, Pod pod) {
+    static boolean isOurs(Cluster cluster, Pod pod) {
         if (pod.hasNode() || !pod.isActive() || !pod.spec().schedulingGates().isEmpty()) {
             return false;
         }

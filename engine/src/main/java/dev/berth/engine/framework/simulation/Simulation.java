@@ -6,10 +6,14 @@ import dev.berth.engine.core.model.Release;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.ControlPlane;
 import dev.berth.engine.core.state.Coverage;
+import dev.berth.engine.core.state.Plugin;
+import dev.berth.engine.framework.admission.AdmissionPlugin;
 import dev.berth.engine.framework.admission.BuiltIns;
 import dev.berth.engine.framework.controller.Change;
 import dev.berth.engine.framework.controller.Controller;
 import dev.berth.engine.framework.controller.Options;
+import dev.berth.engine.framework.scheduler.ReservePlugin;
+import dev.berth.engine.framework.scheduler.SchedulingQueue;
 import dev.berth.engine.framework.workload.LiveGains;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,6 +21,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +35,15 @@ public final class Simulation {
     /** How many pods one {@code settle} may add, and how many the controllers of a served cluster may reach. */
     static final int MOST_PODS = 200_000;
 
-    private static final Duration HORIZON = Duration.ofHours(1);
+    /** A cluster rests when nothing is due within this time. */
+    public static final Duration HORIZON = Duration.ofHours(1);
+
+    private static final Function<ControlPlane, List<Plugin>> PARTIES = plane -> Stream.of(
+                    Controller.class, AdmissionPlugin.class, RequestCheck.class, ReservePlugin.class, Watcher.class)
+            .<Plugin>flatMap(role -> plane.plugins(role).stream())
+            // The scheduler's word is that of its filters, which a turnover has already.
+            .filter(plugin -> !(plugin instanceof SchedulingQueue))
+            .toList();
 
     private final ControlLoop loop;
 
@@ -95,6 +108,17 @@ public final class Simulation {
     /** What the pods of the cluster showed when it was loaded. */
     public LiveGains gains() {
         return loop.gains();
+    }
+
+    /** Whether every plugin that would take part in the turnover vouches for it. */
+    public boolean isSureOf(Turnover turnover) {
+        for (Plugin plugin : cluster().controlPlane().derive(PARTIES)) {
+            boolean takesPart = !(plugin instanceof Controller controller) || controller.runsWith(loop.options());
+            if (takesPart && !(plugin instanceof Guarantor guarantor && guarantor.vouchesFor(turnover))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Makes a user's request, such as {@code c -> WritePath.resize(c, pod)}. Controllers hear of it, and do not yet run. */

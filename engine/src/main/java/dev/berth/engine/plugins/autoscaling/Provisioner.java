@@ -15,13 +15,15 @@ import dev.berth.engine.framework.controller.Controller;
 import dev.berth.engine.framework.controller.Memo;
 import dev.berth.engine.framework.controller.WorkQueue;
 import dev.berth.engine.framework.scheduler.Scheduler;
+import dev.berth.engine.framework.simulation.Guarantor;
+import dev.berth.engine.framework.simulation.Turnover;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
 
 /** Plays the node autoscalers: once the scheduler has given up on some pods, the pools add nodes for them. None is removed. */
-public final class Provisioner implements Controller {
+public final class Provisioner implements Controller, Guarantor {
     private static final Key LOADED = Kinds.NODE.key("", "*loaded");
     private static final Key ROUND = Kinds.NODE.key("", "*round");
 
@@ -169,5 +171,12 @@ public final class Provisioner implements Controller {
         }
         Scheduler.bind(pod, node, api.reportingAs(pod.spec().schedulerName()));
         return true;
+    }
+
+    /** A pool may do more for a Pending pod once others have moved. */
+    @Override
+    public boolean vouchesFor(Turnover turnover) {
+        Cluster cluster = turnover.cluster();
+        return !cluster.hasPodsWithoutNode() || new Pools(cluster).all().isEmpty();
     }
 }

@@ -18,6 +18,7 @@ import dev.berth.engine.framework.finding.ApiException.Cause;
 import dev.berth.engine.framework.finding.Refusal;
 import dev.berth.engine.framework.remedy.ManualRefusal;
 import dev.berth.engine.framework.simulation.Assumer;
+import dev.berth.engine.framework.simulation.Guarantor;
 import dev.berth.engine.framework.simulation.Premises;
 import dev.berth.engine.framework.simulation.Write;
 import java.util.ArrayList;
@@ -26,7 +27,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a custom resource to its definition, and says where that is not known. */
-public final class CustomResources implements AdmissionPlugin, Assumer, SchemaSource {
+public final class CustomResources implements AdmissionPlugin, Assumer, SchemaSource, Guarantor {
     /** After one of these, a value may not be of the type or the size that a CEL rule counts on. */
     private static final List<String> BLOCKING = List.of(
             "FieldValueNotSupported",

@@ -14,12 +14,13 @@ import dev.berth.engine.framework.controller.Metadata;
 import dev.berth.engine.framework.controller.NamedController;
 import dev.berth.engine.framework.controller.WorkQueue;
 import dev.berth.engine.framework.finding.ApiException;
+import dev.berth.engine.framework.simulation.Guarantor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
 /** Makes each pod's claims from their templates, and frees a claim's devices when its last pod has ended. */
-public final class ClaimController extends NamedController {
+public final class ClaimController extends NamedController implements Guarantor {
 
     private static final String MADE = "resourceClaimStatuses";
 

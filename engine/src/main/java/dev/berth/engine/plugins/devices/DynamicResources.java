@@ -25,6 +25,7 @@ import dev.berth.engine.framework.scheduler.PreEnqueuePlugin;
 import dev.berth.engine.framework.scheduler.QueueingHint;
 import dev.berth.engine.framework.scheduler.ReservePlugin;
 import dev.berth.engine.framework.scheduler.ResourceSupplier;
+import dev.berth.engine.framework.simulation.Guarantor;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -34,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The scheduler's plugin for device claims: it holds a pod until they exist, finds devices for them, and reserves those. */
 public final class DynamicResources
-        implements PreEnqueuePlugin, FilterPlugin, PostFilterPlugin, ReservePlugin, ResourceSupplier {
+        implements PreEnqueuePlugin, FilterPlugin, PostFilterPlugin, ReservePlugin, ResourceSupplier, Guarantor {
     private static final ClusterEvent DEVICES = new ClusterEvent("devices", true, DynamicResources::offersDevices);
     private static final Function<CycleState, List<PodClaim>> CLAIMS =
             state -> PodClaim.allOf(state.cluster(), state.pod());

@@ -18,7 +18,10 @@ import dev.berth.engine.framework.controller.Conditions;
 import dev.berth.engine.framework.controller.NamedController;
 import dev.berth.engine.framework.controller.WorkQueue;
 import dev.berth.engine.framework.simulation.Assumer;
+import dev.berth.engine.framework.simulation.Drain;
+import dev.berth.engine.framework.simulation.Guarantor;
 import dev.berth.engine.framework.simulation.Premises;
+import dev.berth.engine.framework.simulation.Turnover;
 import dev.berth.engine.framework.simulation.Write;
 import dev.berth.engine.framework.workload.Workloads;
 import dev.berth.engine.plugins.workloads.Counters;
@@ -30,7 +33,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Works out how many pods each PodDisruptionBudget can spare. */
-public final class DisruptionController extends NamedController implements Assumer {
+public final class DisruptionController extends NamedController implements Assumer, Guarantor {
     /** How long an eviction counts against its budget if the pod does not start to go. */
     private static final Duration EVICTION_TIMEOUT = Duration.ofMinutes(2);
 
@@ -198,5 +201,13 @@ public final class DisruptionController extends NamedController implements Assum
         if (write.subresource().equals(Write.EVICTION)) {
             premises.need(write.object().namespace(), Kinds.DISRUPTION_BUDGET);
         }
+    }
+
+    @Override
+    public boolean vouchesFor(Turnover turnover) {
+        Cluster cluster = turnover.cluster();
+        return turnover.cause() != Turnover.Cause.DRAIN
+                || turnover.pods().stream()
+                        .allMatch(pod -> Drain.budgetsOf(cluster, pod).isEmpty());
     }
 }

@@ -19,6 +19,7 @@ import dev.berth.engine.framework.diagnosis.ObservedRefusal;
 import dev.berth.engine.framework.diagnosis.Refusals;
 import dev.berth.engine.framework.finding.Explanation;
 import dev.berth.engine.framework.remedy.Safeguard;
+import dev.berth.engine.framework.simulation.Guarantor;
 import dev.berth.engine.plugins.limitranges.OutOfRange.Bound;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -29,7 +30,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The LimitRanger plugin: default requests and limits for containers, and bounds on containers, pods and claims. */
-public final class LimitRanger implements AdmissionPlugin, AdmissionExplainer, Safeguard {
+public final class LimitRanger implements AdmissionPlugin, AdmissionExplainer, Safeguard, Guarantor {
     private static final String CONTAINER = "Container";
 
     @Override

@@ -9,10 +9,11 @@ import dev.berth.engine.core.model.Taint;
 import dev.berth.engine.core.model.Toleration;
 import dev.berth.engine.framework.admission.AdmissionPlugin;
 import dev.berth.engine.framework.admission.AdmissionRequest;
+import dev.berth.engine.framework.simulation.Guarantor;
 import java.util.List;
 
 /** The ExtendedResourceToleration plugin: a pod that asks for a device tolerates the taint of that name. */
-public final class ExtendedResourceToleration implements AdmissionPlugin {
+public final class ExtendedResourceToleration implements AdmissionPlugin, Guarantor {
     @Override
     public void mutate(AdmissionRequest request) {
         Pod pod = AdmissionSwitch.turnsOn(request.controlPlane(), AdmissionSwitch.EXTENDED_RESOURCES)

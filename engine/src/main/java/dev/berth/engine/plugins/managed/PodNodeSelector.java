@@ -29,6 +29,7 @@ import dev.berth.engine.framework.remedy.Move;
 import dev.berth.engine.framework.remedy.Remediable;
 import dev.berth.engine.framework.remedy.Situation;
 import dev.berth.engine.framework.remedy.Template;
+import dev.berth.engine.framework.simulation.Guarantor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiPredicate;
@@ -36,7 +37,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The PodNodeSelector plugin: a namespace's annotation adds to the node selector of its pods. */
-public final class PodNodeSelector implements AdmissionPlugin, AdmissionExplainer {
+public final class PodNodeSelector implements AdmissionPlugin, AdmissionExplainer, Guarantor {
     public static final String ANNOTATION = "scheduler.alpha.kubernetes.io/node-selector";
 
     /** @param fault the server's words if the annotation cannot be parsed, and else empty */

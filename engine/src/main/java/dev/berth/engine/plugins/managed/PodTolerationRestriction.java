@@ -27,6 +27,7 @@ import dev.berth.engine.framework.remedy.Move;
 import dev.berth.engine.framework.remedy.Remediable;
 import dev.berth.engine.framework.remedy.Situation;
 import dev.berth.engine.framework.remedy.Template;
+import dev.berth.engine.framework.simulation.Guarantor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiPredicate;
@@ -38,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  * The PodTolerationRestriction plugin: a namespace's annotations add tolerations to its pods, and limit which they may
  * have. Any pod that is not BestEffort also tolerates memory pressure.
  */
-public final class PodTolerationRestriction implements AdmissionPlugin {
+public final class PodTolerationRestriction implements AdmissionPlugin, Guarantor {
     static final String DEFAULTS = "scheduler.alpha.kubernetes.io/defaultTolerations";
     static final String ALLOWED = "scheduler.alpha.kubernetes.io/tolerationsWhitelist";
 

@@ -11,12 +11,13 @@ import dev.berth.engine.framework.controller.Api;
 import dev.berth.engine.framework.controller.Change;
 import dev.berth.engine.framework.controller.Controller;
 import dev.berth.engine.framework.controller.WorkQueue;
+import dev.berth.engine.framework.simulation.Guarantor;
 import dev.berth.engine.plugins.references.ConfigMap;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Furnishes each new namespace, and empties one that is deleted. */
-public final class NamespaceController implements Controller {
+public final class NamespaceController implements Controller, Guarantor {
 
     @Override
     public String name() {

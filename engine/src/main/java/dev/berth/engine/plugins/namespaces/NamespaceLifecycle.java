@@ -18,10 +18,11 @@ import dev.berth.engine.framework.remedy.Move;
 import dev.berth.engine.framework.remedy.Remediable;
 import dev.berth.engine.framework.remedy.Situation;
 import dev.berth.engine.framework.remedy.Template;
+import dev.berth.engine.framework.simulation.Guarantor;
 import java.util.List;
 
 /** The NamespaceLifecycle plugin: nothing is created in a namespace that is missing or on its way out. */
-public final class NamespaceLifecycle implements AdmissionPlugin {
+public final class NamespaceLifecycle implements AdmissionPlugin, Guarantor {
     @Override
     public void mutate(AdmissionRequest request) {
         if (request.operation() != AdmissionRequest.Operation.CREATE

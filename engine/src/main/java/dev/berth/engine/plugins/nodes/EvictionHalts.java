@@ -34,20 +34,41 @@ record EvictionHalts(boolean anyDown, boolean everywhere, Set<List<String>> zone
         if (downNodes.isEmpty()) {
             return NONE;
         }
-        Map<List<String>, Integer> sizes = cluster.nodes()
-                .derive(node -> List.of(zoneOf(node), node.labels().has(NOT_COUNTED)), BY_ZONE);
+        Map<List<String>, Integer> sizes = sizes(cluster);
         Map<List<String>, Integer> down = BY_ZONE.apply(downNodes);
         Set<List<String>> halted = new HashSet<>();
         sizes.forEach((zone, size) -> {
-            int lost = down.getOrDefault(zone, 0);
-            if (size <= LARGEST_SMALL_ZONE
-                    && lost >= FEWEST_DOWN
-                    && lost < size
-                    && 100 * lost >= LEAST_PERCENT_DOWN * size) {
+            if (halts(size, down.getOrDefault(zone, 0))) {
                 halted.add(zone);
             }
         });
         return new EvictionHalts(true, down.equals(sizes), halted);
+    }
+
+    /** Whether there is a node whose pods would not be evicted if it failed too. */
+    static boolean mayFollowAFailure(Cluster cluster) {
+        Map<List<String>, Integer> down = BY_ZONE.apply(cluster.downNodes());
+        int up = 0;
+        for (Map.Entry<List<String>, Integer> zone : sizes(cluster).entrySet()) {
+            int lost = down.getOrDefault(zone.getKey(), 0);
+            up += zone.getValue() - lost;
+            if (halts(zone.getValue(), lost) || halts(zone.getValue(), lost + 1)) {
+                return true;
+            }
+        }
+        return up < 2;
+    }
+
+    private static Map<List<String>, Integer> sizes(Cluster cluster) {
+        return cluster.nodes()
+                .derive(node -> List.of(zoneOf(node), node.labels().has(NOT_COUNTED)), BY_ZONE);
+    }
+
+    private static boolean halts(int size, int lost) {
+        return size <= LARGEST_SMALL_ZONE
+                && lost >= FEWEST_DOWN
+                && lost < size
+                && 100 * lost >= LEAST_PERCENT_DOWN * size;
     }
 
     /** Whether a node that is down gets its NoExecute taint, or keeps the one that it has. */

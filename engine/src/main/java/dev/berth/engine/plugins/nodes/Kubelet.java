@@ -16,6 +16,8 @@ import dev.berth.engine.framework.controller.Change;
 import dev.berth.engine.framework.controller.NamedController;
 import dev.berth.engine.framework.controller.WorkQueue;
 import dev.berth.engine.framework.finding.KubeletRejection;
+import dev.berth.engine.framework.simulation.Guarantor;
+import dev.berth.engine.framework.simulation.Turnover;
 import dev.berth.engine.plugins.references.Reference;
 import dev.berth.engine.plugins.references.References;
 import dev.berth.engine.plugins.volumes.Attachments;
@@ -29,7 +31,7 @@ import java.util.Objects;
  * Plays the kubelet of every node that is up: a pod starts as soon as it has a node, its volumes, and the ConfigMaps
  * and Secrets that it names, and stops as soon as it is deleted. A loaded pod that its real kubelet has seen stays as that kubelet left it, crashing or not ready.
  */
-public final class Kubelet extends NamedController {
+public final class Kubelet extends NamedController implements Guarantor {
     /** Slows the loop in which a controller replaces each pod that is rejected. */
     private static final Duration REJECTION_DELAY = Duration.ofSeconds(1);
 
@@ -235,5 +237,19 @@ public final class Kubelet extends NamedController {
                     old -> PodStatuses.finished(pod, KILLED, api.cluster().now()));
         }
         api.deleteNow(pod.key());
+    }
+
+    @Override
+    public boolean vouchesFor(Turnover turnover) {
+        Pod next = turnover.next();
+        try {
+            PodScript script = PodScript.of(turnover.cluster(), next);
+            return script.becomesReady()
+                    && script.runTime() == null
+                    && !next.spec().hasDeadline()
+                    && References.holding(turnover.cluster(), next) == null;
+        } catch (InvalidValueException unreadable) {
+            return false;
+        }
     }
 }

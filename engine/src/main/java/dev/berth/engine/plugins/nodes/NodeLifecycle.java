@@ -18,6 +18,8 @@ import dev.berth.engine.framework.controller.Memo;
 import dev.berth.engine.framework.controller.Metadata;
 import dev.berth.engine.framework.controller.NamedController;
 import dev.berth.engine.framework.controller.WorkQueue;
+import dev.berth.engine.framework.simulation.Guarantor;
+import dev.berth.engine.framework.simulation.Turnover;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -26,7 +28,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Turns a node's conditions into taints, and marks the pods of a node that goes down as not ready. */
-public final class NodeLifecycle extends NamedController {
+public final class NodeLifecycle extends NamedController implements Guarantor {
     private static final String PREFIX = "node.kubernetes.io/";
 
     /** The NoSchedule taint that stands for a condition having a status. */
@@ -175,5 +177,10 @@ public final class NodeLifecycle extends NamedController {
             completed = labels.has(label) ? completed.with("beta." + label, labels.get(label)) : completed;
         }
         return completed;
+    }
+
+    @Override
+    public boolean vouchesFor(Turnover turnover) {
+        return turnover.cause() != Turnover.Cause.FAILURE || !EvictionHalts.mayFollowAFailure(turnover.cluster());
     }
 }

@@ -12,6 +12,7 @@ import dev.berth.engine.framework.controller.Conditions;
 import dev.berth.engine.framework.controller.Memo;
 import dev.berth.engine.framework.controller.NamedController;
 import dev.berth.engine.framework.controller.WorkQueue;
+import dev.berth.engine.framework.simulation.Guarantor;
 import dev.berth.engine.framework.workload.Ages;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,7 +21,7 @@ import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
 
 /** Removes the pods that no kubelet will: those of a node that is gone or out of service, and a glut of finished ones. */
-public final class PodCollector extends NamedController {
+public final class PodCollector extends NamedController implements Guarantor {
     /** How long a node must be missing, in case it is only registering anew. */
     private static final Duration QUARANTINE = Duration.ofSeconds(40);
 

@@ -14,6 +14,7 @@ import dev.berth.engine.framework.controller.NamedController;
 import dev.berth.engine.framework.controller.Options;
 import dev.berth.engine.framework.controller.WorkQueue;
 import dev.berth.engine.framework.simulation.Assumer;
+import dev.berth.engine.framework.simulation.Guarantor;
 import dev.berth.engine.framework.simulation.Premises;
 import dev.berth.engine.framework.simulation.Write;
 import dev.berth.engine.framework.workload.Owners;
@@ -26,7 +27,7 @@ import org.pcollections.PMap;
  * Stands in for the controllers that berth does not run: a pod of theirs that is put off its node gets a like
  * replacement. In a served cluster the real operator may be running, so this one is not.
  */
-public final class OperatorPods extends NamedController implements Assumer {
+public final class OperatorPods extends NamedController implements Assumer, Guarantor {
     private static final Memo<PMap<Key, Pod>> LEAVERS = new Memo<>(HashTreePMap.empty());
 
     public OperatorPods() {

@@ -12,6 +12,7 @@ import dev.berth.engine.framework.controller.Controller;
 import dev.berth.engine.framework.controller.Metadata;
 import dev.berth.engine.framework.controller.WorkQueue;
 import dev.berth.engine.framework.simulation.Deletion;
+import dev.berth.engine.framework.simulation.Guarantor;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Deletes what has lost its owners, in the background, in the foreground or not at all. An owner that is merely
  * absent from a dump is not lost: it has to be seen to go.
  */
-public final class GarbageCollector implements Controller {
+public final class GarbageCollector implements Controller, Guarantor {
     /** Keys of this made-up kind are named by the uid of an owner that was removed. */
     private static final Kind<?> REMOVED = Kind.other("berth/v1", "RemovedOwner", "removedowners", false);
 

@@ -13,6 +13,7 @@ import dev.berth.engine.framework.admission.AdmissionRequest;
 import dev.berth.engine.framework.controller.Change;
 import dev.berth.engine.framework.remedy.Safeguard;
 import dev.berth.engine.framework.simulation.Assumer;
+import dev.berth.engine.framework.simulation.Guarantor;
 import dev.berth.engine.framework.simulation.Premises;
 import dev.berth.engine.framework.simulation.Write;
 import java.util.ArrayList;
@@ -23,7 +24,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The PodSecurity plugin: a namespace's labels choose the standard that its pods must meet, or are warned about. */
-public final class PodSecurity implements AdmissionPlugin, Assumer, Safeguard {
+public final class PodSecurity implements AdmissionPlugin, Assumer, Safeguard, Guarantor {
 
     @Override
     public void validate(AdmissionRequest request) {

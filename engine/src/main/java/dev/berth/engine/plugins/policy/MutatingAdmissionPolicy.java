@@ -22,6 +22,8 @@ import dev.berth.engine.framework.admission.AdmissionRequest;
 import dev.berth.engine.framework.admission.Defaults;
 import dev.berth.engine.framework.cel.Result;
 import dev.berth.engine.framework.cel.Unknown;
+import dev.berth.engine.framework.simulation.Guarantor;
+import dev.berth.engine.framework.simulation.Turnover;
 import dev.berth.engine.framework.simulation.Write;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +33,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the mutating policies. If they change the object, the earlier plugins and the policies that ask for it run once more. */
-public final class MutatingAdmissionPolicy implements AdmissionPlugin {
+public final class MutatingAdmissionPolicy implements AdmissionPlugin, Guarantor {
     private static final String GATE = "MutatingAdmissionPolicy";
     private static final Pattern OF_TEMPLATE = Pattern.compile("/(spec|metadata/labels|metadata/annotations)(/.*)?");
 
@@ -247,5 +249,10 @@ public final class MutatingAdmissionPolicy implements AdmissionPlugin {
     private static JsonObject seen(AdmissionRequest request) {
         Pod pod = request.newPod();
         return (pod == null ? request.object() : pod).json();
+    }
+
+    @Override
+    public boolean vouchesFor(Turnover turnover) {
+        return Rules.mutating(turnover.cluster()).ignore(turnover.requests());
     }
 }

@@ -95,4 +95,10 @@ final class Rules {
                                 .allMatch(matcher -> matcher.mayMatch(kind, operation, subresource)))
                         .toList());
     }
+
+    boolean ignore(List<Write> writes) {
+        return writes.stream()
+                .allMatch(write -> about(write.object().kind(), write.operation(), write.subresource())
+                        .isEmpty());
+    }
 }

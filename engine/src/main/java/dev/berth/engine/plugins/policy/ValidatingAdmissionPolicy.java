@@ -11,13 +11,15 @@ import dev.berth.engine.framework.cel.Expression;
 import dev.berth.engine.framework.finding.ApiException;
 import dev.berth.engine.framework.finding.Refusal;
 import dev.berth.engine.framework.redaction.Redaction;
+import dev.berth.engine.framework.simulation.Guarantor;
 import dev.berth.engine.framework.simulation.RequestCheck;
+import dev.berth.engine.framework.simulation.Turnover;
 import dev.berth.engine.framework.simulation.Write;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Runs the validating policies, and refuses a new policy whose expressions do not compile. */
-public final class ValidatingAdmissionPolicy implements AdmissionPlugin, RequestCheck {
+public final class ValidatingAdmissionPolicy implements AdmissionPlugin, RequestCheck, Guarantor {
     @Override
     public void validate(AdmissionRequest request) {
         if (Policy.isOne(request.kind())) {
@@ -81,5 +83,10 @@ public final class ValidatingAdmissionPolicy implements AdmissionPlugin, Request
                         policy.auditAnnotations(),
                         policy.mutations())
                 .flatMap(List::stream);
+    }
+
+    @Override
+    public boolean vouchesFor(Turnover turnover) {
+        return Rules.validating(turnover.cluster()).ignore(turnover.requests());
     }
 }

@@ -21,13 +21,14 @@ import dev.berth.engine.framework.remedy.Move;
 import dev.berth.engine.framework.remedy.Situation;
 import dev.berth.engine.framework.remedy.Template;
 import dev.berth.engine.framework.simulation.Assumer;
+import dev.berth.engine.framework.simulation.Guarantor;
 import dev.berth.engine.framework.simulation.Premises;
 import dev.berth.engine.framework.simulation.Write;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The Priority plugin: a pod's priority and preemption policy come from its class. */
-public final class Priority implements AdmissionPlugin, AdmissionExplainer, Assumer {
+public final class Priority implements AdmissionPlugin, AdmissionExplainer, Assumer, Guarantor {
     private static final String ADVICE = ") must not be provided in pod spec; priority admission controller computed ";
 
     /** For the empty name, the global default; of several, the lowest. */

@@ -13,12 +13,14 @@ import dev.berth.engine.framework.controller.Conditions;
 import dev.berth.engine.framework.controller.Controller;
 import dev.berth.engine.framework.controller.WorkQueue;
 import dev.berth.engine.framework.finding.ApiException;
+import dev.berth.engine.framework.simulation.Guarantor;
+import dev.berth.engine.framework.simulation.Turnover;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a Workload for each queued Job and pod, admits what {@link Line} lets in, and starts and stops their owners. */
-public final class KueueController implements Controller {
+public final class KueueController implements Controller, Guarantor {
     private static final Key ALL = ClusterQueue.KIND.key("", "*");
 
     @Override
@@ -179,5 +181,11 @@ public final class KueueController implements Controller {
                 status,
                 Conditions.of(condition, holds, reason, ""),
                 api.cluster().now());
+    }
+
+    @Override
+    public boolean vouchesFor(Turnover turnover) {
+        return Kueue.queueName(turnover.next()).isEmpty()
+                && turnover.pods().stream().allMatch(pod -> Kueue.queueName(pod).isEmpty());
     }
 }

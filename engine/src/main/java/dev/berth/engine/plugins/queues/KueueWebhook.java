@@ -9,9 +9,10 @@ import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.framework.admission.AdmissionPlugin;
 import dev.berth.engine.framework.admission.AdmissionRequest;
 import dev.berth.engine.framework.remedy.ManualRefusal;
+import dev.berth.engine.framework.simulation.Guarantor;
 
 /** What Kueue's admission webhooks do: a new Job that names a queue is suspended, and a new pod is gated. */
-public final class KueueWebhook implements AdmissionPlugin {
+public final class KueueWebhook implements AdmissionPlugin, Guarantor {
     @Override
     public void mutate(AdmissionRequest request) {
         Kind<?> kind = request.kind();

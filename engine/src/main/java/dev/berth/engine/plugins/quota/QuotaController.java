@@ -14,13 +14,14 @@ import dev.berth.engine.framework.controller.Change;
 import dev.berth.engine.framework.controller.Controller;
 import dev.berth.engine.framework.controller.Memo;
 import dev.berth.engine.framework.controller.WorkQueue;
+import dev.berth.engine.framework.simulation.Guarantor;
 import java.time.Duration;
 import java.time.Instant;
 import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
 
 /** Recounts what quotas have in use, and copies their limits into the status, where admission reads them. */
-public final class QuotaController implements Controller {
+public final class QuotaController implements Controller, Guarantor {
     /** Long enough for a nudge that is sent straight after a raise to be lost, as it often is on a real cluster. */
     private static final Duration LAG = Duration.ofSeconds(1);
 

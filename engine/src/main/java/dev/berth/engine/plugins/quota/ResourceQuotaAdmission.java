@@ -27,7 +27,9 @@ import dev.berth.engine.framework.remedy.ShortageRemedy;
 import dev.berth.engine.framework.remedy.Situation;
 import dev.berth.engine.framework.remedy.Trial;
 import dev.berth.engine.framework.simulation.Assumer;
+import dev.berth.engine.framework.simulation.Guarantor;
 import dev.berth.engine.framework.simulation.Premises;
+import dev.berth.engine.framework.simulation.Turnover;
 import dev.berth.engine.framework.simulation.Write;
 import java.time.Instant;
 import java.util.Arrays;
@@ -39,7 +41,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The ResourceQuota plugin, with its arithmetic, its explanations and its remedies. */
-public final class ResourceQuotaAdmission implements ShortageRemedy, AdmissionExplainer, Assumer {
+public final class ResourceQuotaAdmission implements ShortageRemedy, AdmissionExplainer, Assumer, Guarantor {
     private static final Pattern EXCEEDED =
             Pattern.compile("exceeded quota: ([^,]+), requested: .*, used: (\\S+), limited: (\\S+)");
 
@@ -198,5 +200,10 @@ public final class ResourceQuotaAdmission implements ShortageRemedy, AdmissionEx
                 premises.assume(new Assumption(quota.key(), Assumption.Why.COUNT_UNSEEN, kind.qualifiedPlural()));
             }
         }
+    }
+
+    @Override
+    public boolean vouchesFor(Turnover turnover) {
+        return turnover.cluster().count(Kinds.QUOTA, turnover.workload().namespace()) == 0;
     }
 }

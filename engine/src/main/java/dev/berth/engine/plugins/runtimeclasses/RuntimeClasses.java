@@ -20,12 +20,13 @@ import dev.berth.engine.framework.remedy.Move;
 import dev.berth.engine.framework.remedy.Situation;
 import dev.berth.engine.framework.remedy.Template;
 import dev.berth.engine.framework.simulation.Assumer;
+import dev.berth.engine.framework.simulation.Guarantor;
 import dev.berth.engine.framework.simulation.Premises;
 import dev.berth.engine.framework.simulation.Write;
 import java.util.List;
 
 /** The RuntimeClass plugin: a pod takes its class's overhead, node selector and tolerations. */
-public final class RuntimeClasses implements AdmissionPlugin, AdmissionExplainer, Assumer {
+public final class RuntimeClasses implements AdmissionPlugin, AdmissionExplainer, Assumer, Guarantor {
 
     @Override
     public String name() {

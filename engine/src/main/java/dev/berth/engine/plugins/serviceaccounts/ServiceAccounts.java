@@ -23,13 +23,14 @@ import dev.berth.engine.framework.remedy.Move;
 import dev.berth.engine.framework.remedy.Situation;
 import dev.berth.engine.framework.remedy.Template;
 import dev.berth.engine.framework.simulation.Assumer;
+import dev.berth.engine.framework.simulation.Guarantor;
 import dev.berth.engine.framework.simulation.Premises;
 import dev.berth.engine.framework.simulation.Write;
 import java.util.List;
 import java.util.Optional;
 
 /** The ServiceAccount plugin: the account must exist, and its token is mounted into every container. */
-public final class ServiceAccounts implements AdmissionPlugin, AdmissionExplainer, Assumer {
+public final class ServiceAccounts implements AdmissionPlugin, AdmissionExplainer, Assumer, Guarantor {
     public static final KindSpec<ServiceAccount> KIND = KindSpec.of(Kinds.SERVICE_ACCOUNT, Absence.TRACELESS);
 
     private static final String VOLUME_PREFIX = "kube-api-access-";

@@ -7,6 +7,8 @@ import dev.berth.engine.core.model.Service;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.controller.Change;
 import dev.berth.engine.framework.finding.Interruption;
+import dev.berth.engine.framework.simulation.Guarantor;
+import dev.berth.engine.framework.simulation.Turnover;
 import dev.berth.engine.framework.simulation.Watcher;
 import dev.berth.engine.framework.workload.Owners;
 import java.time.Duration;
@@ -22,7 +24,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Times each Service that had a ready endpoint when a step began, for as long as it has none. */
-public final class DarkServices implements Watcher {
+public final class DarkServices implements Watcher, Guarantor {
     @Override
     public Watch watch(Supplier<Cluster> current) {
         return new Gaps(current);
@@ -118,5 +120,20 @@ public final class DarkServices implements Watcher {
                                     .stream())
                     .toList();
         }
+    }
+
+    /** A Service stays up if it is served by all the pods, old and new, and one of them is always ready. */
+    @Override
+    public boolean vouchesFor(Turnover turnover) {
+        Cluster cluster = turnover.cluster();
+        Pod next = turnover.next();
+        return turnover.pods().stream()
+                .map(Pod::labels)
+                .distinct()
+                .flatMap(labels -> cluster.selecting(Kinds.SERVICE, next.namespace(), labels).stream())
+                .allMatch(service -> turnover.fewestReady() > 0
+                        && turnover.pods().stream().allMatch(service::isServedBy)
+                        && service.selector().matches(next.labels())
+                        && service.findsPortOn(next));
     }
 }

@@ -14,6 +14,7 @@ import dev.berth.engine.framework.admission.validation.Field;
 import dev.berth.engine.framework.admission.validation.Validation;
 import dev.berth.engine.framework.finding.ApiException;
 import dev.berth.engine.framework.remedy.ManualRefusal;
+import dev.berth.engine.framework.simulation.Guarantor;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -26,7 +27,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Gives a Service its cluster IP and node ports. */
-public final class ServiceAddresses implements AdmissionPlugin {
+public final class ServiceAddresses implements AdmissionPlugin, Guarantor {
     private static final int FIRST_NODE_PORT = 30_000;
     private static final int NODE_PORTS = 2768;
     /** Far from the round numbers that manifests ask for, which a port that berth gave out must not block. */

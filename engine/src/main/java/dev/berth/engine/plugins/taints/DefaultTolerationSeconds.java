@@ -7,10 +7,11 @@ import dev.berth.engine.core.model.Taint;
 import dev.berth.engine.core.model.Toleration;
 import dev.berth.engine.framework.admission.AdmissionPlugin;
 import dev.berth.engine.framework.admission.AdmissionRequest;
+import dev.berth.engine.framework.simulation.Guarantor;
 import java.util.List;
 
 /** The DefaultTolerationSeconds plugin: a pod stays five minutes on a node that is not ready or not reachable. */
-public final class DefaultTolerationSeconds implements AdmissionPlugin {
+public final class DefaultTolerationSeconds implements AdmissionPlugin, Guarantor {
     private static final List<JsonObject> DEFAULTS =
             List.of(toleration(Taint.NOT_READY), toleration(Taint.UNREACHABLE));
 

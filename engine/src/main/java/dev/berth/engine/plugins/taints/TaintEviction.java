@@ -14,6 +14,9 @@ import dev.berth.engine.framework.controller.Conditions;
 import dev.berth.engine.framework.controller.Memo;
 import dev.berth.engine.framework.controller.NamedController;
 import dev.berth.engine.framework.controller.WorkQueue;
+import dev.berth.engine.framework.simulation.Guarantor;
+import dev.berth.engine.framework.simulation.Simulation;
+import dev.berth.engine.framework.simulation.Turnover;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -23,11 +26,13 @@ import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
 
 /** Deletes the pods that do not tolerate a NoExecute taint of their node, or no longer do. Budgets play no part. */
-public final class TaintEviction extends NamedController {
+public final class TaintEviction extends NamedController implements Guarantor {
     /** Since when a node has had such taints, which {@code kubectl taint} does not say, and the latest of them. */
     private record Spell(Instant since, List<Taint> taints) {}
 
     private static final Memo<PMap<Key, Spell>> SPELLS = new Memo<>(HashTreePMap.empty());
+
+    private static final List<Taint> OF_FAILURE = List.of(new Taint(Taint.UNREACHABLE, "", Taint.NO_EXECUTE));
 
     public TaintEviction() {
         super("taint-eviction-controller", Kinds.NODE, Kinds.POD);
@@ -68,8 +73,7 @@ public final class TaintEviction extends NamedController {
         for (Pod pod : api.cluster().podsOn(node.name())) {
             Duration stay = toleratedFor(pod, evicting(node));
             if (stay != null) {
-                Instant arrived =
-                        Objects.requireNonNullElse(pod.startedAt(), Objects.requireNonNullElse(pod.createdAt(), since));
+                Instant arrived = arrival(pod, since);
                 Instant due = (arrived.isAfter(since) ? arrived : since).plus(stay);
                 if (due.isAfter(now) && !stay.isZero()) {
                     api.runAgainAt(due);
@@ -95,6 +99,11 @@ public final class TaintEviction extends NamedController {
                         "Cancelling deletion of Pod " + pod.key().path());
             }
         }
+    }
+
+    private static Instant arrival(Pod pod, Instant otherwise) {
+        Instant started = pod.startedAt();
+        return started != null ? started : Objects.requireNonNullElse(pod.createdAt(), otherwise);
     }
 
     private static List<Taint> evicting(Node node) {
@@ -123,5 +132,18 @@ public final class TaintEviction extends NamedController {
                     Math.min(shortest, first == null ? 0 : Objects.requireNonNullElse(first.seconds(), Long.MAX_VALUE));
         }
         return shortest > Integer.MAX_VALUE ? null : Duration.ofSeconds(Math.max(0, shortest));
+    }
+
+    /** A pod must leave a dead node before a simulation stops waiting for that. */
+    @Override
+    public boolean vouchesFor(Turnover turnover) {
+        Instant now = turnover.cluster().now();
+        return turnover.cause() != Turnover.Cause.FAILURE
+                || turnover.pods().stream().allMatch(pod -> {
+                    Duration stay = toleratedFor(pod, OF_FAILURE);
+                    return stay != null
+                            && arrival(pod, now).plus(stay).isBefore(now.plus(Simulation.HORIZON))
+                            && stay.compareTo(Simulation.HORIZON) < 0;
+                });
     }
 }

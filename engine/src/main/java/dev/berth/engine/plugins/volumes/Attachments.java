@@ -16,6 +16,7 @@ import dev.berth.engine.framework.controller.Memo;
 import dev.berth.engine.framework.controller.Metadata;
 import dev.berth.engine.framework.controller.NamedController;
 import dev.berth.engine.framework.controller.WorkQueue;
+import dev.berth.engine.framework.simulation.Guarantor;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -27,7 +28,7 @@ import org.pcollections.TreePMap;
  * Disks that only one node can have at a time. A disk is attached where a started pod uses it, or where a loaded
  * VolumeAttachment says so; this controller removes those as their pods go.
  */
-public final class Attachments extends NamedController {
+public final class Attachments extends NamedController implements Guarantor {
     /** How long Kubernetes waits for a dead node to unmount a disk before it detaches it by force. */
     private static final Duration FORCED_DETACH = Duration.ofMinutes(6);
 

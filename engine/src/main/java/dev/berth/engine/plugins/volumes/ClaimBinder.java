@@ -15,11 +15,12 @@ import dev.berth.engine.framework.controller.Change;
 import dev.berth.engine.framework.controller.NamedController;
 import dev.berth.engine.framework.controller.WorkQueue;
 import dev.berth.engine.framework.finding.VolumeMismatch;
+import dev.berth.engine.framework.simulation.Guarantor;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Finds each claim a volume, or hands it to a provisioner, and marks a claim Lost when its volume goes. */
-public final class ClaimBinder extends NamedController {
+public final class ClaimBinder extends NamedController implements Guarantor {
     private static final String LEGACY_PROVISIONER_ANNOTATION = "volume.beta.kubernetes.io/storage-provisioner";
 
     public ClaimBinder() {

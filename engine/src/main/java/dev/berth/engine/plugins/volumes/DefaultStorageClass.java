@@ -6,12 +6,13 @@ import dev.berth.engine.core.model.StorageClass;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.admission.AdmissionPlugin;
 import dev.berth.engine.framework.admission.AdmissionRequest;
+import dev.berth.engine.framework.simulation.Guarantor;
 import java.time.Instant;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The DefaultStorageClass plugin. */
-public final class DefaultStorageClass implements AdmissionPlugin {
+public final class DefaultStorageClass implements AdmissionPlugin, Guarantor {
 
     /** Of several defaults, the one created last, and then the first by name. */
     public static @Nullable StorageClass of(Cluster cluster) {

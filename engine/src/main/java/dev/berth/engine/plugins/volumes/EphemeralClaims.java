@@ -11,9 +11,10 @@ import dev.berth.engine.framework.controller.Change;
 import dev.berth.engine.framework.controller.NamedController;
 import dev.berth.engine.framework.controller.WorkQueue;
 import dev.berth.engine.framework.finding.ApiException;
+import dev.berth.engine.framework.simulation.Guarantor;
 
 /** Makes the claim of each generic ephemeral volume. The pod owns it, so garbage collection removes it. */
-public final class EphemeralClaims extends NamedController {
+public final class EphemeralClaims extends NamedController implements Guarantor {
 
     public EphemeralClaims() {
         super("ephemeral_volume", Kinds.POD, Kinds.CLAIM);

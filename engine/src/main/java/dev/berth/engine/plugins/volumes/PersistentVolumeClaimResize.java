@@ -6,9 +6,10 @@ import dev.berth.engine.core.model.StorageClass;
 import dev.berth.engine.framework.admission.AdmissionPlugin;
 import dev.berth.engine.framework.admission.AdmissionRequest;
 import dev.berth.engine.framework.remedy.ManualRefusal;
+import dev.berth.engine.framework.simulation.Guarantor;
 
 /** The PersistentVolumeClaimResize plugin: a claim grows only if its class allows it. */
-public final class PersistentVolumeClaimResize implements AdmissionPlugin {
+public final class PersistentVolumeClaimResize implements AdmissionPlugin, Guarantor {
     @Override
     public void validate(AdmissionRequest request) {
         if (request.oldObject() instanceof PersistentVolumeClaim old

@@ -12,10 +12,11 @@ import dev.berth.engine.framework.controller.Change;
 import dev.berth.engine.framework.controller.Metadata;
 import dev.berth.engine.framework.controller.NamedController;
 import dev.berth.engine.framework.controller.WorkQueue;
+import dev.berth.engine.framework.simulation.Guarantor;
 import java.util.List;
 
 /** Lets a deleted claim go once no pod on a node uses it, and a deleted volume once it is not Bound. */
-public final class Protection extends NamedController {
+public final class Protection extends NamedController implements Guarantor {
     /** The pods that keep a deleted claim. One that has finished still does; one without a node does not. */
     public static List<Pod> holders(Cluster cluster, PersistentVolumeClaim claim) {
         return cluster.podsUsing(claim.key()).stream()

@@ -18,10 +18,11 @@ import dev.berth.engine.framework.controller.Change;
 import dev.berth.engine.framework.controller.Controller;
 import dev.berth.engine.framework.controller.Metadata;
 import dev.berth.engine.framework.controller.WorkQueue;
+import dev.berth.engine.framework.simulation.Guarantor;
 import java.util.List;
 
 /** Plays every external provisioner that is alive: it makes, expands and deletes volumes, as objects only. */
-public final class Provisioners implements Controller {
+public final class Provisioners implements Controller, Guarantor {
     /** Stands for every claim that waits for a provisioner. */
     private static final Key ALL_CLAIMS = Kinds.STORAGE_CLASS.key("", "");
 

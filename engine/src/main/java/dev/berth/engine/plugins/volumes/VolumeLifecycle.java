@@ -11,10 +11,11 @@ import dev.berth.engine.framework.controller.Api;
 import dev.berth.engine.framework.controller.Change;
 import dev.berth.engine.framework.controller.NamedController;
 import dev.berth.engine.framework.controller.WorkQueue;
+import dev.berth.engine.framework.simulation.Guarantor;
 import dev.berth.engine.framework.simulation.Reclaimer;
 
 /** Moves a volume through its phases as its claim comes and goes, and reclaims what Kubernetes itself reclaims. */
-public final class VolumeLifecycle extends NamedController implements Reclaimer {
+public final class VolumeLifecycle extends NamedController implements Reclaimer, Guarantor {
     public VolumeLifecycle() {
         super(Bindings.COMPONENT, Kinds.VOLUME, Kinds.CLAIM);
     }

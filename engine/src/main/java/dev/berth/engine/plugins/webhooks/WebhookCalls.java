@@ -10,13 +10,16 @@ import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.admission.AdmissionPlugin;
 import dev.berth.engine.framework.admission.AdmissionRequest;
 import dev.berth.engine.framework.finding.Refusal;
+import dev.berth.engine.framework.simulation.Guarantor;
+import dev.berth.engine.framework.simulation.Turnover;
 import dev.berth.engine.framework.simulation.Write;
 import dev.berth.engine.plugins.hooks.Hook;
 import dev.berth.engine.plugins.hooks.MatchResources;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** Refuses what the API server would have to send to a webhook that fails closed and has nothing to answer it. */
-public final class WebhookCalls implements AdmissionPlugin {
+public final class WebhookCalls implements AdmissionPlugin, Guarantor {
     @Override
     public void mutate(AdmissionRequest request) {
         call(Kinds.MUTATING_WEBHOOKS, request);
@@ -39,13 +42,16 @@ public final class WebhookCalls implements AdmissionPlugin {
                 before,
                 pod == null ? request.object() : pod,
                 false);
-        request.read(cluster -> mandatory(cluster, configurations, write)
-                        .<Refusal>flatMap(webhook -> Stream.ofNullable(
-                                webhook.service() == null
-                                        ? WebhookUnanswered.of(cluster, webhook)
-                                        : WebhookDown.of(cluster, webhook)))
-                        .toList())
-                .forEach(request::refuse);
+        request.read(cluster -> refusals(cluster, configurations, write)).forEach(request::refuse);
+    }
+
+    private static List<Refusal> refusals(Cluster cluster, Kind<WebhookConfiguration> configurations, Write write) {
+        return mandatory(cluster, configurations, write)
+                .<Refusal>flatMap(webhook -> Stream.ofNullable(
+                        webhook.service() == null
+                                ? WebhookUnanswered.of(cluster, webhook)
+                                : WebhookDown.of(cluster, webhook)))
+                .toList();
     }
 
     /** The webhooks that are certain to be called for the write, and without whose answer it is refused. */
@@ -62,5 +68,15 @@ public final class WebhookCalls implements AdmissionPlugin {
                 && Hook.concerns(cluster, write, false)
                 && match.matches(write, cluster)
                 && match.isCertainIn(cluster, write.object().namespace());
+    }
+
+    /** A webhook that answers now goes on doing so, as long as no Service goes dark. */
+    @Override
+    public boolean vouchesFor(Turnover turnover) {
+        Cluster cluster = turnover.cluster();
+        return Stream.of(Kinds.MUTATING_WEBHOOKS, Kinds.VALIDATING_WEBHOOKS)
+                .filter(kind -> cluster.count(kind) > 0)
+                .allMatch(kind -> turnover.requests().stream()
+                        .allMatch(write -> refusals(cluster, kind, write).isEmpty()));
     }
 }

@@ -7,9 +7,10 @@ import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Taint;
 import dev.berth.engine.framework.admission.AdmissionPlugin;
 import dev.berth.engine.framework.admission.AdmissionRequest;
+import dev.berth.engine.framework.simulation.Guarantor;
 
 /** What GKE does to a new pod: it gets its namespace's default ComputeClass, and tolerates the taint of the class that it selects. */
-public final class ComputeClassAdmission implements AdmissionPlugin {
+public final class ComputeClassAdmission implements AdmissionPlugin, Guarantor {
     private static final String DEFAULT = "cloud.google.com/default-compute-class";
 
     @Override

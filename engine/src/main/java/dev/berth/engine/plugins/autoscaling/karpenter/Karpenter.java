@@ -11,6 +11,7 @@ import dev.berth.engine.framework.controller.Api;
 import dev.berth.engine.framework.controller.Change;
 import dev.berth.engine.framework.controller.NamedController;
 import dev.berth.engine.framework.controller.WorkQueue;
+import dev.berth.engine.framework.simulation.Guarantor;
 import dev.berth.engine.plugins.autoscaling.Pool;
 import dev.berth.engine.plugins.autoscaling.PoolSource;
 import java.util.List;
@@ -18,7 +19,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Karpenter's kinds, and its NodePools as pools. It also keeps their count of resources when a node goes. */
-public final class Karpenter extends NamedController implements PoolSource {
+public final class Karpenter extends NamedController implements PoolSource, Guarantor {
     static final String API = "karpenter.sh/v1";
 
     /** It changes the prices and the resources of machine types. berth only looks whether there is one. */

@@ -18,6 +18,7 @@ import dev.berth.engine.framework.scheduler.Check;
 import dev.berth.engine.framework.scheduler.CycleState;
 import dev.berth.engine.framework.scheduler.FixedCheck;
 import dev.berth.engine.framework.scheduler.ReservePlugin;
+import dev.berth.engine.framework.simulation.Guarantor;
 import dev.berth.engine.plugins.volumes.Bindings;
 import dev.berth.engine.plugins.volumes.VolumeMatcher;
 import java.util.ArrayList;
@@ -25,7 +26,7 @@ import java.util.BitSet;
 import java.util.List;
 
 /** The node must reach each bound volume, and be able to get one for each claim that waits for its consumer. */
-public final class VolumeBinding extends VolumeFilter implements ReservePlugin {
+public final class VolumeBinding extends VolumeFilter implements ReservePlugin, Guarantor {
     @Override
     public List<Check> prepare(CycleState state) {
         for (ClaimUse use : ClaimUse.allOf(state)) {

@@ -10,6 +10,7 @@ import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.controller.Api;
 import dev.berth.engine.framework.controller.Change;
 import dev.berth.engine.framework.controller.WorkQueue;
+import dev.berth.engine.framework.simulation.Guarantor;
 import dev.berth.engine.framework.workload.Ages;
 import dev.berth.engine.framework.workload.Lifecycle;
 import dev.berth.engine.plugins.workloads.Counters;
@@ -22,7 +23,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
-public final class DaemonSetController extends WorkloadController<DaemonSet> {
+public final class DaemonSetController extends WorkloadController<DaemonSet> implements Guarantor {
     public DaemonSetController() {
         super(Kinds.DAEMON_SET, Kinds.POD, Lifecycle.PER_NODE, DaemonSetModel::new);
     }

@@ -12,6 +12,7 @@ import dev.berth.engine.framework.controller.Change;
 import dev.berth.engine.framework.controller.Metadata;
 import dev.berth.engine.framework.controller.WorkQueue;
 import dev.berth.engine.framework.finding.ApiException;
+import dev.berth.engine.framework.simulation.Guarantor;
 import dev.berth.engine.framework.workload.Lifecycle;
 import dev.berth.engine.plugins.workloads.WorkloadController;
 import dev.berth.engine.plugins.workloads.deployment.Rollout.Resize;
@@ -21,7 +22,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
-public final class DeploymentController extends WorkloadController<Deployment> {
+public final class DeploymentController extends WorkloadController<Deployment> implements Guarantor {
     public DeploymentController() {
         super(Kinds.DEPLOYMENT, Kinds.REPLICA_SET, Lifecycle.REPLICATED, DeploymentModel::new);
     }

@@ -5,11 +5,13 @@ import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.PodTemplate;
 import dev.berth.engine.core.model.ReplicaSet;
+import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.diagnosis.Inquiry;
 import dev.berth.engine.framework.diagnosis.WorkloadDiagnosis;
 import dev.berth.engine.framework.finding.ApiException;
 import dev.berth.engine.framework.workload.Demand;
+import dev.berth.engine.framework.workload.Members;
 import dev.berth.engine.framework.workload.Prerequisite;
 import dev.berth.engine.framework.workload.ReplicaCounts;
 import dev.berth.engine.framework.workload.RollingWorkload;
@@ -142,6 +144,24 @@ record DeploymentModel(Cluster cluster, Deployment workload) implements RollingW
                     504, "Timeout", "deployment \"" + workload.name() + "\" exceeded its progress deadline");
         }
         return reported().isComplete();
+    }
+
+    @Override
+    public boolean surelyReplaces(List<Pod> pods) {
+        Rollout rollout = rollout();
+        ReplicaSet current = rollout.newReplicaSet();
+        return current != null
+                && rollout.stage() == Rollout.Stage.ROLLED_OUT
+                && rollout.reported("availableReplicas") == wanted()
+                && !workload.recreates()
+                && workload.minReadySeconds() == 0
+                && current.minReadySeconds() == 0
+                && !current.isTerminating()
+                && current.condition(Workload.REPLICA_FAILURE) == null
+                && cluster.orphanReplicaSets(workload.namespace()).stream()
+                        .noneMatch(set -> Members.belongs(workload, set))
+                && pods.size() == wanted()
+                && Members.selectedPods(cluster, current).equals(pods);
     }
 
     private Rollout rollout() {

@@ -11,6 +11,7 @@ import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.controller.Api;
 import dev.berth.engine.framework.controller.Conditions;
 import dev.berth.engine.framework.finding.ApiException;
+import dev.berth.engine.framework.simulation.Guarantor;
 import dev.berth.engine.framework.workload.Ages;
 import dev.berth.engine.framework.workload.Lifecycle;
 import dev.berth.engine.framework.workload.Members;
@@ -24,7 +25,7 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-public final class ReplicaSetController extends WorkloadController<ReplicaSet> {
+public final class ReplicaSetController extends WorkloadController<ReplicaSet> implements Guarantor {
 
     public ReplicaSetController() {
         super(Kinds.REPLICA_SET, Kinds.POD, Lifecycle.REPLICATED, ReplicaSetModel::new);

@@ -16,6 +16,7 @@ import dev.berth.engine.framework.controller.Conditions;
 import dev.berth.engine.framework.controller.Memo;
 import dev.berth.engine.framework.controller.Metadata;
 import dev.berth.engine.framework.controller.WorkQueue;
+import dev.berth.engine.framework.simulation.Guarantor;
 import dev.berth.engine.framework.workload.Lifecycle;
 import dev.berth.engine.framework.workload.Members;
 import dev.berth.engine.plugins.workloads.Counters;
@@ -31,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
 
-public final class JobController extends WorkloadController<Job> {
+public final class JobController extends WorkloadController<Job> implements Guarantor {
     /** Pods that have failed since the last success, which put off the next pod. */
     private record Streak(int failures, Instant until) {}
 

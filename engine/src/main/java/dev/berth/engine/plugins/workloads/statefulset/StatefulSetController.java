@@ -12,6 +12,7 @@ import dev.berth.engine.framework.controller.Api;
 import dev.berth.engine.framework.controller.Change;
 import dev.berth.engine.framework.controller.WorkQueue;
 import dev.berth.engine.framework.finding.ApiException;
+import dev.berth.engine.framework.simulation.Guarantor;
 import dev.berth.engine.framework.workload.Ages;
 import dev.berth.engine.framework.workload.Lifecycle;
 import dev.berth.engine.framework.workload.Members;
@@ -26,7 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 
-public final class StatefulSetController extends WorkloadController<StatefulSet> {
+public final class StatefulSetController extends WorkloadController<StatefulSet> implements Guarantor {
     private static final int LARGEST_BATCH = 500;
     private static final int IN_DOUBLING_BATCHES = 511;
 

@@ -1,0 +1,161 @@
+package dev.berth.engine.analysis;
+
+import dev.berth.engine.core.model.Key;
+import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.Node;
+import dev.berth.engine.core.model.Pod;
+import dev.berth.engine.core.model.Workload;
+import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.framework.admission.Admission;
+import dev.berth.engine.framework.admission.Review;
+import dev.berth.engine.framework.finding.ApiException;
+import dev.berth.engine.framework.finding.Finding;
+import dev.berth.engine.framework.scheduler.Arrival;
+import dev.berth.engine.framework.scheduler.Scheduler;
+import dev.berth.engine.framework.simulation.Operations;
+import dev.berth.engine.framework.simulation.Simulation;
+import dev.berth.engine.framework.simulation.Turnover;
+import dev.berth.engine.framework.simulation.Written;
+import dev.berth.engine.framework.workload.Demand;
+import dev.berth.engine.framework.workload.Owners;
+import dev.berth.engine.framework.workload.Prerequisite;
+import dev.berth.engine.framework.workload.RollingWorkload;
+import dev.berth.engine.framework.workload.WorkloadModel;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Spares an audit the trials that cannot find anything, because every plugin vouches for the {@link Turnover} of a
+ * workload's pods. A "no" means only that the trial has to be played. Any thread may ask.
+ */
+final class Guarantees {
+    private final Simulation resting;
+    private final Cluster cluster;
+    private final Set<Key> troubled;
+    private final Waiting waiting;
+    private final Map<Key, Optional<Steady>> byWorkload = new ConcurrentHashMap<>();
+
+    /** A workload that has the pods that it wants, all of them as a turnover expects. */
+    private record Steady(RollingWorkload model, Workload maker, List<Pod> pods) {}
+
+    Guarantees(Simulation resting, List<Finding> today) {
+        this.resting = resting;
+        this.cluster = resting.cluster();
+        this.troubled = today.stream().map(Finding::object).collect(Collectors.toSet());
+        this.waiting = new Waiting(cluster);
+    }
+
+    Waiting waiting() {
+        return waiting;
+    }
+
+    boolean coverRestartOf(Key workload) {
+        Steady steady = steady(workload);
+        Pod next = steady == null ? null : firstAfterRestart(workload);
+        return steady != null
+                && next != null
+                && isSureOf(
+                        steady,
+                        Turnover.Cause.RESTART,
+                        next,
+                        steady.model().target().fewestReady())
+                && Scheduler.surelyStart(
+                        cluster, List.of(new Arrival(next, steady.pods().size())));
+    }
+
+    /**
+     * The ways of losing a node that this pod's workload is sure to get over.
+     *
+     * @param next its replacement, which admission has let in and for which the filters guarantee a node
+     */
+    Set<Turnover.Cause> lossesCovered(Pod pod, Pod next) {
+        Steady steady = steady(Owners.topOf(cluster, pod));
+        if (steady == null || !pod.isControlledBy(steady.maker())) {
+            return Set.of();
+        }
+        Map<String, Integer> byNode = new HashMap<>();
+        steady.pods().forEach(each -> byNode.merge(each.nodeName(), 1, Integer::sum));
+        int fewestReady = steady.pods().size() - Collections.max(byNode.values());
+        return Stream.of(Turnover.Cause.DRAIN, Turnover.Cause.FAILURE)
+                .filter(cause -> isSureOf(steady, cause, next, fewestReady))
+                .collect(Collectors.toSet());
+    }
+
+    /** The pod as admission would store it, if that lets in any number of them and leaves their labels alone. */
+    static @Nullable Pod admitted(Pod submitted, Review review) {
+        return review.admitted()
+                        && review.holdsForReplicas()
+                        && review.object().labels().equals(submitted.labels())
+                ? Kinds.POD.cast(review.object())
+                : null;
+    }
+
+    private @Nullable Pod firstAfterRestart(Key workload) {
+        Written restarted;
+        try {
+            restarted = new Operations(resting.fork()).restart(workload);
+        } catch (ApiException refused) {
+            return null;
+        }
+        Cluster after = restarted.cluster();
+        Demand first = WorkloadModel.of(after, (Workload) restarted.object()).next();
+        // An earlier template may come back, and with it a ReplicaSet that exists.
+        if (first.prerequisites().isEmpty()
+                || !first.prerequisites().stream()
+                        .map(Prerequisite::object)
+                        .allMatch(object -> after.get(object.key()) == null
+                                && Admission.review(after, object).admitted())) {
+            return null;
+        }
+        return admitted(first.pod(), Admission.review(after, resting.gains().applyTo(first.pod())));
+    }
+
+    private boolean isSureOf(Steady steady, Turnover.Cause cause, Pod next, int fewestReady) {
+        return isPlain(next)
+                && Scheduler.takesUp(cluster, next)
+                && resting.isSureOf(new Turnover(
+                        cluster, cause, steady.model().workload(), steady.maker(), steady.pods(), next, fewestReady));
+    }
+
+    private @Nullable Steady steady(Key top) {
+        return byWorkload.computeIfAbsent(top, this::examine).orElse(null);
+    }
+
+    private Optional<Steady> examine(Key top) {
+        if (troubled.contains(top)
+                || !(cluster.get(top) instanceof Workload workload)
+                || workload.isTerminating()
+                || !workload.owners().isEmpty()
+                || !Demand.isKnown(cluster, workload)
+                || !(WorkloadModel.of(cluster, workload) instanceof RollingWorkload model)) {
+            return Optional.empty();
+        }
+        List<Pod> pods = model.pods();
+        return !pods.isEmpty()
+                        && cluster.controllerOf(pods.get(0)) instanceof Workload maker
+                        && waiting.stayOutWithout(maker)
+                        && pods.stream().allMatch(pod -> pod.isControlledBy(maker) && isPlain(pod) && runs(pod))
+                        && model.surelyReplaces(pods)
+                ? Optional.of(new Steady(model, maker, pods))
+                : Optional.empty();
+    }
+
+    private static boolean isPlain(Pod pod) {
+        return pod.claimNames().isEmpty()
+                && pod.spec().deviceClaims().isEmpty()
+                && pod.finalizers().isEmpty();
+    }
+
+    private boolean runs(Pod pod) {
+        Node node = cluster.get(Kinds.NODE, pod.nodeName());
+        return pod.isActive() && pod.isReady() && node != null && !node.isDown();
+    }
+}
