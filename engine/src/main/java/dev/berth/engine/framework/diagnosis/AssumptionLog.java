@@ -8,6 +8,7 @@ import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Assumption;
 import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.core.state.Derived;
 import dev.berth.engine.framework.finding.Assumptions;
 import dev.berth.engine.framework.finding.Finding;
 import dev.berth.engine.framework.finding.Obstacle;
@@ -132,7 +133,7 @@ public final class AssumptionLog {
 
     /** The same, where the object that the write is made for may not be in the cluster. */
     public void add(Write write, Cluster cluster, Key madeFor) {
-        Premises premises = premises(cluster, madeFor);
+        Premises premises = premises(new Derived<>(cluster), madeFor);
         assumers.forEach(assumer -> assumer.ofWrite(write, premises));
         addPlacementOf(write, madeFor);
         if (write.object() instanceof PersistentVolumeClaim
@@ -156,9 +157,10 @@ public final class AssumptionLog {
 
     /** All that was assumed, given the cluster at rest. */
     public Assumptions close(Cluster cluster) {
+        Derived<Cluster> facts = new Derived<>(cluster);
         for (Placed placed : placements.values()) {
             Pod pod = placed.pod();
-            Premises premises = premises(cluster, placed.madeFor());
+            Premises premises = premises(facts, placed.madeFor());
             Scheduler.limits(cluster, pod).forEach(premises::assume);
             SchedulerProfile.of(cluster, pod).assumptions().forEach(premises::assume);
             assumers.forEach(assumer -> assumer.ofPlacement(pod, premises));
@@ -168,7 +170,7 @@ public final class AssumptionLog {
         }
         for (Key key : claims) {
             if (cluster.get(key) instanceof PersistentVolumeClaim claim) {
-                Premises premises = premises(cluster, key);
+                Premises premises = premises(facts, key);
                 assumers.forEach(assumer -> assumer.ofBinding(claim, premises));
             }
         }
@@ -182,9 +184,9 @@ public final class AssumptionLog {
                 : List.of(pod.namespace(), owner.kind(), owner.name());
     }
 
-    private Premises premises(Cluster cluster, Key affected) {
+    private Premises premises(Derived<Cluster> facts, Key affected) {
         return new Premises(
-                cluster,
+                facts,
                 gains,
                 assumption -> found.computeIfAbsent(assumption, unused -> new TreeSet<>())
                         .add(affected),

@@ -26,7 +26,8 @@ public final class PoolAssumptions implements Assumer {
         List<Pod> replicas = owner == null ? List.of(pod) : cluster.controlledBy(owner, Kinds.POD);
         Pod waiting = Lists.find(replicas, each -> each.isActive() && !each.hasNode());
         if (waiting != null) {
-            new Pools(cluster)
+            premises.facts()
+                    .get(ScaleUps.POOLS)
                     .doubtsAbout(waiting)
                     .forEach(doubt -> premises.assume(
                             new Assumption(doubt.pool().key(), Assumption.Why.NOT_EVALUATED, doubt.assumed())));
@@ -45,7 +46,7 @@ public final class PoolAssumptions implements Assumer {
                     }
                 })
                 .toList();
-        for (Pool pool : new Pools(cluster).all()) {
+        for (Pool pool : premises.facts().get(ScaleUps.POOLS).all()) {
             List<Node> own = added.stream()
                     .filter(node -> AddedNode.poolOf(node).equals(pool.title()))
                     .toList();

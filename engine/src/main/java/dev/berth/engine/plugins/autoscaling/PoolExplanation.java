@@ -258,7 +258,7 @@ final class PoolExplanation {
                     "",
                     "has no machine with " + resource
                             + (isFoundElsewhere ? " that meets the pod's other needs too" : ""));
-        } else if (unfit.offer().doubt().startsWith(Offer.LARGEST)) {
+        } else if (unfit.offer().doubt().equals(Offer.LARGEST)) {
             tell("", "has no machine with " + wanted + ", since no cloud rents one out for such a pod");
             return;
         } else {

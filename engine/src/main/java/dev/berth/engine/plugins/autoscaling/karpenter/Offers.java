@@ -232,7 +232,7 @@ final class Offers {
                                 || knownZones.contains(zone)
                                 || !offering.zone().isEmpty();
                         String machine = doubt.isEmpty() ? type.name() : doubt;
-                        String where = isKnown ? doubt : machine + " in " + zone;
+                        String where = isKnown || doubt.equals(Offer.LARGEST) ? doubt : machine + " in " + zone;
                         offers.add(new Offer(
                                 new Labels(inZone(aliased.with(Offer.CAPACITY_TYPE, capacityType), zone)),
                                 taints,
