@@ -20,7 +20,7 @@ import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 
 /** A plan's first screen: a box for each question that a reviewer asks before any detail. */
-final class GlanceHtml {
+record GlanceHtml(Html html, Plan plan) {
     private static final int MOST_LINES = 3;
 
     /** @param target the id of what tells more */
@@ -28,14 +28,6 @@ final class GlanceHtml {
         static Line of(Finding finding) {
             return new Line(finding.summary(), FindingHtml.id(finding));
         }
-    }
-
-    private final Html html;
-    private final Plan plan;
-
-    private GlanceHtml(Html html, Plan plan) {
-        this.html = html;
-        this.plan = plan;
     }
 
     static void write(Html html, Plan plan) {

@@ -22,10 +22,8 @@ import java.io.Writer;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -148,11 +146,8 @@ public final class Snapshot {
 
     /** The latest time that these headers record, or null. */
     static @Nullable Instant timeOf(List<Entry> headers) {
-        return headers.stream()
-                .map(header -> Times.parse(header.json().string("takenAt")))
-                .filter(Objects::nonNull)
-                .max(Comparator.naturalOrder())
-                .orElse(null);
+        return Times.latest(
+                headers.stream().map(header -> Times.parse(header.json().string("takenAt"))));
     }
 
     static Coverage coverageOf(JsonObject header, ControlPlane controlPlane) {

@@ -138,10 +138,9 @@ public record Discovery(Catalog catalog) {
 
     private static JsonObject names(Served served) {
         Resource resource = served.resource();
-        return JsonObject.of(
-                "verbs", resource.verbs(),
-                "shortNames", resource.shortNames().isEmpty() ? null : resource.shortNames(),
-                "categories", resource.categories().isEmpty() ? null : resource.categories());
+        return JsonObject.of("verbs", resource.verbs())
+                .withNonEmpty("shortNames", resource.shortNames())
+                .withNonEmpty("categories", resource.categories());
     }
 
     private static String versionOf(String apiVersion) {

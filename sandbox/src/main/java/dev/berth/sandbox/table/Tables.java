@@ -54,10 +54,8 @@ public final class Tables {
 
     public JsonArray cells(JsonObject object, Instant now) {
         Row row = new Row(object, now);
-        List<Json> cells = new ArrayList<>(columns.size());
-        for (Column column : columns) {
-            cells.add(Json.of(column.cell().apply(row)));
-        }
-        return JsonArray.of(cells);
+        return JsonArray.of(columns.stream()
+                .map(column -> Json.of(column.cell().apply(row)))
+                .toList());
     }
 }

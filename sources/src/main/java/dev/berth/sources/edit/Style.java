@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Writes new values the way that a document's author writes: its indentation, and YAML or JSON. */
-final class Style {
+record Style(String step, String listStep, boolean json, String gap) {
     /** These keys come first, in the order in which people write them. */
     private static final List<String> USUAL_ORDER = List.of(
             "apiVersion",
@@ -36,18 +36,6 @@ final class Style {
     private static final Pattern NOT_FOR_YAML = Pattern.compile("[\\x7f-\\x9f\\u2028\\u2029\\ufeff\\ufffe\\uffff]");
 
     static final Style USUAL = new Style("  ", "", false, " ");
-
-    private final String step;
-    private final String listStep;
-    private final boolean json;
-    private final String gap;
-
-    private Style(String step, String listStep, boolean json, String gap) {
-        this.step = step;
-        this.listStep = listStep;
-        this.json = json;
-        this.gap = gap;
-    }
 
     static Style of(Text text, Span root) {
         List<Span> all = root.all();

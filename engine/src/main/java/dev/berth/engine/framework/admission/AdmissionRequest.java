@@ -201,4 +201,9 @@ public final class AdmissionRequest {
     public ControlPlane controlPlane() {
         return cluster.controlPlane();
     }
+
+    /** The pod, if the request creates it or changes its content through no subresource. */
+    public @Nullable Pod writtenPod() {
+        return changesContent() && subresource().isEmpty() ? pod() : null;
+    }
 }

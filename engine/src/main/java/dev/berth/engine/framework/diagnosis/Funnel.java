@@ -1,15 +1,14 @@
 package dev.berth.engine.framework.diagnosis;
 
 import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.Derived;
 import dev.berth.engine.framework.finding.NodeGroup;
 import dev.berth.engine.framework.finding.NodeReason;
 import dev.berth.engine.framework.finding.Words;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -27,7 +26,7 @@ public final class Funnel {
     private final PodSource source;
     private final Comparator<Constraint> order;
     private final List<NodeGroup> all;
-    private final Map<Constraint, List<NodeGroup>> dropped = new HashMap<>();
+    private final Map<Constraint, List<NodeGroup>> dropped;
     private final Cordons cordons;
     private final Constraint root;
 
@@ -37,10 +36,8 @@ public final class Funnel {
         this.source = source;
         this.order = Comparator.comparingInt(cluster.plugins(Constraint.class)::indexOf);
         this.all = failing;
-        for (NodeGroup group : failing) {
-            Constraint first = constraints(group).iterator().next();
-            dropped.computeIfAbsent(first, constraint -> new ArrayList<>()).add(group);
-        }
+        this.dropped =
+                Lists.groupBy(failing, group -> constraints(group).iterator().next());
         cordons = new Cordons(cluster, failing);
         root = likelyCause();
     }

@@ -7,6 +7,7 @@ import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.PersistentVolumeClaim;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.ReplicatedWorkload;
+import dev.berth.engine.core.model.Times;
 import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.admission.Admission;
@@ -25,10 +26,8 @@ import dev.berth.engine.framework.workload.Workloads;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -79,11 +78,7 @@ public final class MissingPods {
     private void explain(Demand demand) {
         Workload top = subject.object() instanceof Workload owner ? owner : workload;
         WorkloadDiagnosis own = WorkloadDiagnosis.of(inquiry, workload);
-        PodSource source = new PodSource(
-                demand.pod(),
-                top.key(),
-                top.templateField() + ".spec",
-                demand.creator().template().spec());
+        PodSource source = PodSource.of(top, demand.creator(), demand.pod());
         List<Explanation> found = new ArrayList<>();
         Cluster withClaims = cluster;
         for (Prerequisite needed : demand.prerequisites()) {
@@ -188,11 +183,8 @@ public final class MissingPods {
         return creator.observedGeneration() < creator.generation()
                         && WorkloadModel.of(cluster, creator).reported() != null
                 ? null
-                : Stream.concat(Stream.of(creator), subject.pods().stream())
-                        .map(KubeObject::createdAt)
-                        .filter(Objects::nonNull)
-                        .max(Comparator.naturalOrder())
-                        .orElse(null);
+                : Times.latest(Stream.concat(Stream.of(creator), subject.pods().stream())
+                        .map(KubeObject::createdAt));
     }
 
     /** What would stop the pod next, so that one round of fixes is enough. */

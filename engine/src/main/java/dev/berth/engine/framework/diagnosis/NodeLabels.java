@@ -11,7 +11,6 @@ import dev.berth.engine.core.model.PodSpec;
 import dev.berth.engine.core.model.Requirement;
 import dev.berth.engine.core.model.RuntimeClass;
 import dev.berth.engine.core.state.Cluster;
-import dev.berth.engine.core.state.Topology;
 import dev.berth.engine.framework.finding.Cause;
 import dev.berth.engine.framework.finding.Words;
 import java.util.ArrayList;
@@ -20,8 +19,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Says which nodes have the labels that something asks for, and what was probably meant if none has. */
@@ -150,10 +147,7 @@ public final class NodeLabels {
     }
 
     private static Collection<String> values(Cluster cluster, String key) {
-        Topology topology = cluster.nodes().topology(key);
-        return IntStream.range(0, topology.size())
-                .mapToObj(topology::value)
-                .collect(Collectors.toCollection(TreeSet::new));
+        return new TreeSet<>(cluster.nodes().topology(key).values());
     }
 
     private static String only(List<String> names, String singular, String plural) {

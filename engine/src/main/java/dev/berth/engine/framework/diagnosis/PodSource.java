@@ -20,11 +20,7 @@ public record PodSource(Pod pod, Key object, String specField, PodSpec written) 
         if (subject.object() instanceof Workload workload) {
             // A pod of an earlier revision was made from its ReplicaSet's template, not the Deployment's.
             Workload maker = cluster.controllerOf(pod) instanceof Workload controller ? controller : workload;
-            return new PodSource(
-                    pod,
-                    workload.key(),
-                    workload.templateField() + ".spec",
-                    maker.template().spec());
+            return of(workload, maker, pod);
         }
         return new PodSource(pod, pod.key(), "spec", pod.spec());
     }
@@ -67,11 +63,13 @@ public record PodSource(Pod pod, Key object, String specField, PodSpec written) 
 
     /** For a pod that the workload has yet to make from its template. */
     public static PodSource of(Workload workload, Pod pod) {
+        return of(workload, workload, pod);
+    }
+
+    /** For a pod of the template of {@code maker}, which is {@code top} or one of its members. */
+    public static PodSource of(Workload top, Workload maker, Pod pod) {
         return new PodSource(
-                pod,
-                workload.key(),
-                workload.templateField() + ".spec",
-                workload.template().spec());
+                pod, top.key(), top.templateField() + ".spec", maker.template().spec());
     }
 
     /** The same source, for the pod as admission has left it. */

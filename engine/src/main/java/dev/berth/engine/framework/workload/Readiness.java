@@ -2,10 +2,10 @@ package dev.berth.engine.framework.workload;
 
 import dev.berth.engine.core.model.Condition;
 import dev.berth.engine.core.model.Pod;
+import dev.berth.engine.core.model.Times;
 import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -44,10 +44,7 @@ public record Readiness(int wanted, int ready, @Nullable Instant since) {
                 .filter(condition ->
                         condition.type().equals(condition.isTrue() ? Workload.REPLICA_FAILURE : "Available"))
                 .map(Condition::since);
-        return Stream.concat(ofPods, ofWorkload)
-                .filter(Objects::nonNull)
-                .min(Comparator.naturalOrder())
-                .orElse(null);
+        return Times.earliest(Stream.concat(ofPods, ofWorkload));
     }
 
     /** A pod that its kubelet has not yet reported on has been so since it got its node. */

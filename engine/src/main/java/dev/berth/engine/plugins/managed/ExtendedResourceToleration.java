@@ -17,9 +17,7 @@ public final class ExtendedResourceToleration implements AdmissionPlugin, Guaran
     @Override
     public void mutate(AdmissionRequest request) {
         Pod pod = AdmissionSwitch.turnsOn(request.controlPlane(), AdmissionSwitch.EXTENDED_RESOURCES)
-                        && request.changesContent()
-                        && request.subresource().isEmpty()
-                ? request.pod()
+                ? request.writtenPod()
                 : null;
         if (pod == null) {
             return;

@@ -95,9 +95,7 @@ public final class PodTolerationRestriction implements AdmissionPlugin, Guaranto
 
     private static @Nullable Pod podOf(AdmissionRequest request) {
         return AdmissionSwitch.turnsOn(request.controlPlane(), AdmissionSwitch.TOLERATIONS)
-                        && request.changesContent()
-                        && request.subresource().isEmpty()
-                ? request.pod()
+                ? request.writtenPod()
                 : null;
     }
 

@@ -48,7 +48,7 @@ public final class Priority implements AdmissionPlugin, AdmissionExplainer, Assu
 
     @Override
     public void mutate(AdmissionRequest request) {
-        Pod pod = request.changesContent() && request.subresource().isEmpty() ? request.pod() : null;
+        Pod pod = request.writtenPod();
         if (pod != null && request.oldObject() instanceof Pod old) {
             // What admission once gave the pod stays, where a replacement leaves it out.
             JsonObject spec = pod.specJson();

@@ -6,6 +6,7 @@ import dev.berth.engine.core.model.ContainerStatus;
 import dev.berth.engine.core.model.Event;
 import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Pod;
+import dev.berth.engine.core.model.Times;
 import dev.berth.engine.framework.diagnosis.Inquiry;
 import dev.berth.engine.framework.diagnosis.PodState;
 import dev.berth.engine.framework.finding.Cause;
@@ -15,7 +16,6 @@ import dev.berth.engine.framework.finding.Status;
 import dev.berth.engine.framework.finding.Words;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -89,10 +89,8 @@ final class Delay {
             return null;
         }
         // The time that its init containers took does not count against it.
-        Instant from = Stream.of(starting.since(), status.restartCount() == 0 ? status.runningSince() : null)
-                .filter(Objects::nonNull)
-                .max(Comparator.naturalOrder())
-                .orElse(null);
+        Instant from =
+                Times.latest(Stream.of(starting.since(), status.restartCount() == 0 ? status.runningSince() : null));
         Status verdict = starting.ofDelay(from, StartingPod.NORMAL, Probe.declaredStart(container));
         String headline = StartingPod.named(container) + " runs, but has not passed its " + probe.describe(pod)
                 + starting.duration(from) + probe.outcome(starting);

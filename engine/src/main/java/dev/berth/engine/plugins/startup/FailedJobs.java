@@ -100,13 +100,7 @@ public final class FailedJobs implements SubjectExaminer {
                         + "s, which count while it has no pod and while its pod waits");
         Workload top = subject.object() instanceof Workload owner ? owner : job;
         Pod next = TemplatePods.sample(inquiry.cluster(), job);
-        Explanation obstacle = MissingPods.obstacleTo(
-                inquiry,
-                new PodSource(
-                        next,
-                        top.key(),
-                        top.templateField() + ".spec",
-                        job.template().spec()));
+        Explanation obstacle = MissingPods.obstacleTo(inquiry, PodSource.of(top, job, next));
         Event warning = warning(inquiry.cluster(), job);
         boolean hadNoPod = job.reported("failed") == 0;
         if (obstacle == null && warning == null && !hadNoPod) {

@@ -17,7 +17,7 @@ public final class DefaultTolerationSeconds implements AdmissionPlugin, Guaranto
 
     @Override
     public void mutate(AdmissionRequest request) {
-        Pod pod = request.changesContent() && request.subresource().isEmpty() ? request.pod() : null;
+        Pod pod = request.writtenPod();
         if (pod == null) {
             return;
         }

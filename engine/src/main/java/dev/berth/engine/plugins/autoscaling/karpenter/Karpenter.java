@@ -15,7 +15,6 @@ import dev.berth.engine.framework.simulation.Guarantor;
 import dev.berth.engine.plugins.autoscaling.Pool;
 import dev.berth.engine.plugins.autoscaling.PoolSource;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Karpenter's kinds, and its NodePools as pools. It also keeps their count of resources when a node goes. */
@@ -60,8 +59,7 @@ public final class Karpenter extends NamedController implements PoolSource, Guar
         Topology pools = cluster.nodes().topology(NodePool.LABEL);
         boolean areAllRead = cluster.count(NodePool.KIND) > 0
                 && cluster.list(NodePool.KIND).stream().allMatch(NodePool::isLegible)
-                && IntStream.range(0, pools.size())
-                        .allMatch(pool -> cluster.get(NodePool.KIND, pools.value(pool)) != null);
+                && pools.values().stream().allMatch(pool -> cluster.get(NodePool.KIND, pool) != null);
         return areAllRead
                 ? Stream.of(Cloud.values()).map(cloud -> cloud.autoscaler).toList()
                 : List.of();

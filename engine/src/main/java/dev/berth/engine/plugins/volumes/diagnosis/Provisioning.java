@@ -8,6 +8,7 @@ import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.NodeSelector;
 import dev.berth.engine.core.model.PersistentVolumeClaim;
 import dev.berth.engine.core.model.StorageClass;
+import dev.berth.engine.core.model.Times;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.diagnosis.Inquiry;
 import dev.berth.engine.framework.diagnosis.NearMiss;
@@ -24,10 +25,8 @@ import dev.berth.engine.plugins.volumes.ProvisionerHealth;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -230,10 +229,7 @@ final class Provisioning {
     private @Nullable Instant handedOver() {
         Stream<? extends KubeObject> consumers =
                 storageClass.waitsForConsumer() ? cluster.podsUsing(claim.key()).stream() : Stream.empty();
-        return Stream.concat(Stream.of(claim, storageClass), consumers)
-                .map(KubeObject::createdAt)
-                .filter(Objects::nonNull)
-                .max(Comparator.naturalOrder())
-                .orElse(null);
+        return Times.latest(
+                Stream.concat(Stream.of(claim, storageClass), consumers).map(KubeObject::createdAt));
     }
 }
