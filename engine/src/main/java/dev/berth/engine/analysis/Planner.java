@@ -15,6 +15,7 @@ import dev.berth.engine.framework.finding.Finding;
 import dev.berth.engine.framework.finding.Interruption;
 import dev.berth.engine.framework.finding.Report;
 import dev.berth.engine.framework.simulation.Simulation;
+import dev.berth.engine.framework.workload.LiveGains;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,27 +48,35 @@ public final class Planner {
      * @param evicts whether to enforce {@code berth/required-during-execution} even where guard is not installed
      */
     public static Plan plan(Cluster cluster, List<WhatIf.Request> steps, boolean evicts, Workers workers) {
-        return new Planner(rested(cluster, evicts ? Options.DEFAULT.withEvictor() : Options.DEFAULT), steps)
-                .plan(cluster.now(), workers);
+        Simulation simulation = loaded(cluster, evicts ? Options.DEFAULT.withEvictor() : Options.DEFAULT);
+        // The simulation takes one core, and the diagnoses after it will ask this of every workload.
+        Supplier<LiveGains> learnt = workers.start(simulation.gains()::ofEveryWorkload);
+        simulation.settle();
+        return new Planner(simulation, steps).plan(cluster.now(), learnt.get(), workers);
     }
 
     /** What the cluster was about to do anyway is not put down to a change. */
     static Simulation rested(Cluster cluster, Options options) {
+        Simulation simulation = loaded(cluster, options);
+        simulation.settle();
+        return simulation;
+    }
+
+    private static Simulation loaded(Cluster cluster, Options options) {
         boolean hasGuard = cluster.list(Kinds.DEPLOYMENT).stream()
                 .anyMatch(each ->
                         each.replicas() > 0 && GUARD.equals(each.labels().get("app.kubernetes.io/name")));
         Simulation simulation = Simulation.of(cluster, hasGuard ? options.withEvictor() : options);
         Oversized.hold(simulation);
-        simulation.settle();
         return simulation;
     }
 
-    private Plan plan(Instant asOf, Workers workers) {
+    private Plan plan(Instant asOf, LiveGains gains, Workers workers) {
         Cluster before = Oversized.released(resting.cluster());
         Cluster after = Oversized.released(play.cluster());
         Journal journal = play.journal();
-        Supplier<Report> earlier = workers.start(() -> Diagnosis.of(before));
-        Report now = Diagnosis.of(after);
+        Supplier<Report> earlier = workers.start(() -> Diagnosis.ofPrediction(before, gains));
+        Report now = Diagnosis.ofPrediction(after, gains);
         Attribution attribution = new Attribution(earlier.get().findings(), now.findings(), play.named());
         List<Plan.WorkloadChange> workloads = journal.workloads(after);
         List<Key> growing = workloads.stream()

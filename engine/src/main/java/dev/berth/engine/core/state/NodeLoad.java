@@ -19,6 +19,7 @@ public final class NodeLoad {
     // Made on first use. A race only repeats the work.
     private volatile NodeLoad @Nullable [] byImportance;
     private volatile @Nullable Sum sum;
+    private volatile @Nullable Object lastEviction;
 
     private record Sum(NodeLoad added, NodeLoad total) {}
 
@@ -73,6 +74,15 @@ public final class NodeLoad {
             byImportance = known;
         }
         return known[count];
+    }
+
+    /** What the last search for victims found here, with all that it went by. */
+    public @Nullable Object lastEviction() {
+        return lastEviction;
+    }
+
+    public void remember(Object eviction) {
+        lastEviction = eviction;
     }
 
     public List<Pod> pods() {

@@ -12,6 +12,7 @@ import dev.berth.engine.framework.admission.Room;
 import dev.berth.engine.framework.finding.Finding;
 import dev.berth.engine.framework.finding.Report;
 import dev.berth.engine.framework.finding.Status;
+import dev.berth.engine.framework.workload.LiveGains;
 import dev.berth.engine.framework.workload.Workloads;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -31,9 +32,13 @@ public final class Diagnosis {
     private int examined;
 
     private Diagnosis(Cluster given) {
+        this(given, LiveGains.of(given));
+    }
+
+    private Diagnosis(Cluster given, LiveGains gains) {
         // A quota's status trails its spec by moments, and a diagnosis is about what will stay stuck.
         this.cluster = Room.caughtUp(given);
-        this.inquiry = new Inquiry(cluster);
+        this.inquiry = new Inquiry(cluster, gains);
     }
 
     public static Report of(Cluster cluster) {
@@ -47,14 +52,22 @@ public final class Diagnosis {
 
     /** The same report, sooner. */
     public static Report matching(Cluster cluster, Predicate<KubeObject> wanted, Workers workers) {
-        Diagnosis diagnosis = new Diagnosis(cluster);
-        diagnosis.examineAll(
-                Subject.all(diagnosis.cluster).stream()
+        return new Diagnosis(cluster).ofAll(wanted, workers);
+    }
+
+    /** Of a simulated state, whose pods show nothing of what webhooks do. */
+    public static Report ofPrediction(Cluster predicted, LiveGains observed) {
+        return new Diagnosis(predicted, observed).ofAll(object -> true, Workers.ONE);
+    }
+
+    private Report ofAll(Predicate<KubeObject> wanted, Workers workers) {
+        examineAll(
+                Subject.all(cluster).stream()
                         .filter(subject -> subject.anyMember(wanted))
                         .toList(),
                 workers);
-        diagnosis.examineOthers(wanted);
-        return diagnosis.report();
+        examineOthers(wanted);
+        return report();
     }
 
     /**
@@ -131,7 +144,7 @@ public final class Diagnosis {
 
     private void examineAll(List<Subject> subjects, Workers workers) {
         workers.<Subject, List<Finding>>mapWith(subjects, () -> {
-                    Inquiry own = workers.count() == 1 ? inquiry : new Inquiry(cluster);
+                    Inquiry own = workers.count() == 1 ? inquiry : new Inquiry(cluster, inquiry.gains());
                     return subject -> SubjectDiagnosis.of(own, subject, false);
                 })
                 .forEach(findings::addAll);

@@ -31,9 +31,13 @@ public final class Inquiry {
     private @Nullable Cluster afterLeaving;
 
     public Inquiry(Cluster cluster) {
+        this(cluster, LiveGains.of(cluster));
+    }
+
+    Inquiry(Cluster cluster, LiveGains gains) {
         this.cluster = cluster;
         this.facts = new Derived<>(cluster);
-        this.gains = LiveGains.of(cluster);
+        this.gains = gains;
     }
 
     LiveGains gains() {

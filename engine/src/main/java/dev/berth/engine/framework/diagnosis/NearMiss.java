@@ -9,11 +9,14 @@ import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.finding.Words;
 import java.util.Collection;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Hints at what the user probably meant. */
 public final class NearMiss {
     private static final int SHORTEST_WITH_A_SLIP = 4;
+
+    private static final Pattern COUNTER = Pattern.compile("[0-9]+|(?<=[-0-9])[a-z]$");
 
     private NearMiss() {}
 
@@ -29,8 +32,9 @@ public final class NearMiss {
 
     /** node-1 is no misspelling of node-2, nor zone-a of zone-b. */
     private static boolean isSibling(String given, String candidate) {
-        String counter = "[0-9]+|(?<=[-0-9])[a-z]$";
-        return given.replaceAll(counter, "#").equals(candidate.replaceAll(counter, "#"));
+        return COUNTER.matcher(given)
+                .replaceAll("#")
+                .equals(COUNTER.matcher(candidate).replaceAll("#"));
     }
 
     /** {@code "; did you mean X?"}, or nothing. */

@@ -30,7 +30,12 @@ public interface Check {
 
     /** Whether a node that passes still does once some of its pods are gone. That spares preemption most of its tries. */
     default boolean isMonotonic() {
-        return false;
+        return isFixed();
+    }
+
+    /** A value that is equal for any two checks which ask the same of a node and its load; or null. Preemptors then share their victims. */
+    default @Nullable Object demand() {
+        return null;
     }
 
     /** Whether no pod's coming or going can change it. */

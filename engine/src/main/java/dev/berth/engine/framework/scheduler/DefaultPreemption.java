@@ -55,9 +55,7 @@ public final class DefaultPreemption {
         if (best != null) {
             state.knows(Kinds.DISRUPTION_BUDGET);
             return new Preemption.Evicts(
-                    nodes.name(best.node()),
-                    best.victims().stream().map(Resident::pod).toList(),
-                    best.budgetViolations());
+                    best.node(), best.victims().stream().map(Resident::pod).toList(), best.budgetViolations());
         }
         Histogram complaints = new Histogram();
         int[] withVictims =

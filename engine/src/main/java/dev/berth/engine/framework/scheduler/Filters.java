@@ -137,6 +137,9 @@ public final class Filters {
 
     private BitSet failingWithNominees(Check check, BitSet among) {
         BitSet failing = failing(check, among, nodes);
+        if (check.isFixed()) {
+            return failing;
+        }
         BitSet reserved = nominees.among(among);
         if (check.isMonotonic()) {
             reserved.andNot(failing);
@@ -195,6 +198,10 @@ public final class Filters {
     /** Whether the node would take the pod with this load, nominees aside. */
     public boolean admits(int node, NodeLoad load) {
         return Check.allAdmit(checks, node, load);
+    }
+
+    NodeLoad withNominees(int node) {
+        return nominees.addedTo(node);
     }
 
     boolean admits(int node) {

@@ -41,11 +41,6 @@ public record FixedCheck(BitSet allowed, String complaint, IntFunction<NodeReaso
     }
 
     @Override
-    public boolean isMonotonic() {
-        return true;
-    }
-
-    @Override
     public void narrow(BitSet candidates, NodeTable nodes) {
         candidates.and(allowed);
     }

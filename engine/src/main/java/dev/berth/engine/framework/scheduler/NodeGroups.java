@@ -39,8 +39,9 @@ final class NodeGroups {
 
     private static int nearest(BitSet alike, double[] shortfalls) {
         int nearest = alike.nextSetBit(0);
-        for (int node = nearest; node < shortfalls.length; node++) {
-            if (shortfalls[node] < shortfalls[nearest] && alike.get(node)) {
+        long[] words = alike.toLongArray();
+        for (int node = nearest, end = alike.length(); node < end; node++) {
+            if ((words[node >> 6] & 1L << node) != 0 && shortfalls[node] < shortfalls[nearest]) {
                 nearest = node;
             }
         }

@@ -57,6 +57,13 @@ record SchedulingCycle(Pod pod, Api api) {
             park(known, "");
             return;
         }
+        // A brief run renews no message, so a pod that was woken in vain just stays parked.
+        if (shape != null
+                && api.options().isBrief()
+                && shape.equals(parked.shapes().get(pod.key()))
+                && parked.messages().containsKey(shape.needs())) {
+            return;
+        }
         Verdict verdict = Scheduler.explain(Reservations.applied(api), pod);
         PodShape key = shape == null ? null : verdict.messageKey(shape);
         known = key == null ? null : parked.messages().get(key);
@@ -136,11 +143,12 @@ record SchedulingCycle(Pod pod, Api api) {
             boolean losesNomination =
                     preemption instanceof Preemption.Useless || preemption instanceof Preemption.NotTried;
             park(message, losesNomination ? "" : pod.nominatedNodeName());
-            PodShape key = verdict.isRefusedForItsNeeds() ? verdict.messageKey(PodShape.of(api.cluster(), pod)) : null;
+            PodShape shape = PodShape.of(api.cluster(), pod);
+            PodShape key = verdict.isRefusedForItsNeeds() ? verdict.messageKey(shape) : null;
             if (key != null) {
                 api.remember(
                         UnschedulablePods.MEMO,
-                        api.recall(UnschedulablePods.MEMO).telling(key, message));
+                        api.recall(UnschedulablePods.MEMO).telling(key, message).telling(shape.needs(), message));
             }
         }
         afterFailure(verdict);

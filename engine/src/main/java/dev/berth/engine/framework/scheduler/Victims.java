@@ -2,6 +2,7 @@ package dev.berth.engine.framework.scheduler;
 
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.PodDisruptionBudget;
 import dev.berth.engine.core.state.NodeLoad;
@@ -17,17 +18,33 @@ import org.jspecify.annotations.Nullable;
 final class Victims {
     /** @param victims the most important first
      * @param prioritySum each priority is made positive, so that a further victim never makes a node look better */
-    record Candidate(int node, List<Resident> victims, int budgetViolations, long prioritySum) {
+    record Candidate(
+            String node,
+            List<Resident> victims,
+            int budgetViolations,
+            long prioritySum,
+            int topPriority,
+            String topStartTime) {
         boolean harmsLessThan(Candidate other) {
-            Resident top = victims.get(0);
-            Resident otherTop = other.victims.get(0);
+
             int order = Integer.compare(budgetViolations, other.budgetViolations);
-            order = order != 0 ? order : Integer.compare(top.priority(), otherTop.priority());
+            order = order != 0 ? order : Integer.compare(topPriority, other.topPriority);
             order = order != 0 ? order : Long.compare(prioritySum, other.prioritySum);
             order = order != 0 ? order : Integer.compare(victims.size(), other.victims.size());
-            return order != 0 ? order < 0 : Resident.OLDEST_FIRST.compare(top.startTime(), otherTop.startTime()) > 0;
+            return order != 0 ? order < 0 : Resident.OLDEST_FIRST.compare(topStartTime, other.topStartTime) > 0;
         }
     }
+
+    /** All that the victims on a node depend on, with them. The load has the node's nominees. */
+    private record Found(
+            Node node,
+            NodeLoad load,
+            int priority,
+            List<Object> demands,
+            BitSet guarded,
+            @Nullable Candidate victims) {}
+
+    private static final BitSet NONE = new BitSet(0);
 
     private final CycleState state;
     private final Filters filters;
@@ -52,17 +69,44 @@ final class Victims {
         return load.mostImportant(staying);
     }
 
-    /** Puts pods back while there is room: first those that a budget protects, and the most important first. Null if no evictions help. */
+    /** Null if no evictions help. Each preemptor asks this of hundreds of nodes, and changes one, so a node's answer is kept. */
+    @SuppressWarnings("ReferenceEquality") // A node that was not written is the same instance.
     @Nullable
     Candidate fewestOn(int node) {
+        NodeLoad own = state.nodes().load(node);
         List<Check> binding = filters.bindingOn(node);
+        BitSet guarded = protectedOn(node);
+        List<Object> demands = new ArrayList<>(binding.size());
+        for (int i = 0; i < binding.size(); i++) {
+            Object demand = binding.get(i).demand();
+            if (demand == null) {
+                return search(node, binding, guarded);
+            }
+            demands.add(demand);
+        }
+        Node host = state.nodes().node(node);
+        NodeLoad load = filters.withNominees(node);
+        if (own.lastEviction() instanceof Found last
+                && last.node == host
+                && last.load == load
+                && last.priority == priority
+                && last.demands.equals(demands)
+                && last.guarded.equals(guarded)) {
+            return last.victims;
+        }
+        Candidate found = search(node, binding, guarded);
+        own.remember(new Found(host, load, priority, demands, guarded, found));
+        return found;
+    }
+
+    /** Puts pods back while there is room: first those that a budget protects, and the most important first. */
+    private @Nullable Candidate search(int node, List<Check> binding, BitSet guarded) {
         NodeLoad cleared = withoutAll(node);
         if (!filters.passes(binding, node, cleared)) {
             return null;
         }
         NodeLoad own = state.nodes().load(node);
         NodeLoad ranked = own.mostImportant(own.size());
-        BitSet guarded = protectedAmong(ranked, cleared.size());
         // Most pods go back, so the longest run of them that does is sought from its end.
         int run = guarded.isEmpty() ? ranked.size() : guarded.nextClearBit(cleared.size());
         int spared = run;
@@ -92,15 +136,26 @@ final class Victims {
             victims.add(ranked.resident(i));
             prioritySum += (long) ranked.resident(i).priority() - Integer.MIN_VALUE;
         }
-        guarded.and(evicted);
-        return new Candidate(node, victims, guarded.cardinality(), prioritySum);
+        evicted.and(guarded);
+        return new Candidate(
+                state.nodes().name(node),
+                victims,
+                evicted.cardinality(),
+                prioritySum,
+                victims.get(0).priority(),
+                victims.get(0).startTime());
     }
 
-    /** The places of those whose eviction, in this order from the first on, would take a budget past what it allows. */
-    private BitSet protectedAmong(NodeLoad ranked, int first) {
+    /** The places of those whose eviction, the most important first, would take a budget past what it allows. */
+    private BitSet protectedOn(int node) {
+        if (!hasBudgets) {
+            return NONE;
+        }
+        NodeLoad own = state.nodes().load(node);
+        NodeLoad ranked = own.mostImportant(own.size());
         Map<Key, Integer> spent = new HashMap<>();
         BitSet found = new BitSet();
-        for (int i = first; hasBudgets && i < ranked.size(); i++) {
+        for (int i = withoutAll(node).size(); i < ranked.size(); i++) {
             Pod pod = ranked.resident(i).pod();
             boolean overdraws = false;
             for (PodDisruptionBudget budget :

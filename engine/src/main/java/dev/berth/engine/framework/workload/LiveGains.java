@@ -45,6 +45,14 @@ public final class LiveGains {
         return new LiveGains(observed);
     }
 
+    /** Learns now what it otherwise would when it is first asked. */
+    public LiveGains ofEveryWorkload() {
+        for (Workload workload : observed.coverage().simulated() ? List.<Workload>of() : Workloads.all(observed)) {
+            byWorkload.computeIfAbsent(workloadOf(workload.key()), this::learn);
+        }
+        return this;
+    }
+
     /** Takes a pod as its controller submits it. */
     public Pod applyTo(Pod submitted) {
         Gain gain = gainFor(submitted);

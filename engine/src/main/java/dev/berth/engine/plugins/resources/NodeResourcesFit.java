@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The node's allocatable must cover the requests of its pods and of this one. Limits and real use play no part. */
@@ -169,6 +170,11 @@ public final class NodeResourcesFit implements ScorePlugin, FilterPlugin, Config
         }
 
         @Override
+        public Object demand() {
+            return Total.PODS;
+        }
+
+        @Override
         public boolean isMonotonic() {
             return true;
         }
@@ -181,6 +187,7 @@ public final class NodeResourcesFit implements ScorePlugin, FilterPlugin, Config
         private final long wanted;
         private final long[] allocatable;
         private final boolean isSupplied;
+        private final Object demand;
 
         Room(CycleState state, String resource) {
             this.state = state;
@@ -188,6 +195,7 @@ public final class NodeResourcesFit implements ScorePlugin, FilterPlugin, Config
             this.total = Total.of(resource);
             this.wanted = state.footprint().of(resource);
             this.allocatable = state.nodes().allocatable(resource);
+            this.demand = Map.entry(resource, wanted);
             this.isSupplied = total == null
                     && state.cluster().plugins(ResourceSupplier.class).stream()
                             .anyMatch(supplier -> supplier.supplies(state.cluster(), resource));
@@ -233,6 +241,11 @@ public final class NodeResourcesFit implements ScorePlugin, FilterPlugin, Config
         @Override
         public boolean isMonotonic() {
             return true;
+        }
+
+        @Override
+        public @Nullable Object demand() {
+            return isSupplied ? null : demand;
         }
 
         @Override

@@ -188,9 +188,10 @@ public final class RoomExplanation {
         long largest = 0;
         long sum = 0;
         long[] lefts = nodes.left(resource);
-        for (int node = roomiest; node < lefts.length; node++) {
+        long[] words = full.toLongArray();
+        for (int node = roomiest, end = full.length(); node < end; node++) {
             long left = lefts[node];
-            if (left > 0 && full.get(node)) {
+            if (left > 0 && (words[node >> 6] & 1L << node) != 0) {
                 sum += Math.min(left, Long.MAX_VALUE - sum);
                 roomiest = left > largest ? node : roomiest;
                 largest = Math.max(largest, left);

@@ -119,11 +119,6 @@ public final class TaintToleration implements ScorePlugin, FilterPlugin {
         }
 
         @Override
-        public boolean isMonotonic() {
-            return true;
-        }
-
-        @Override
         public String complaint() {
             return "node(s) had untolerated taint(s)";
         }

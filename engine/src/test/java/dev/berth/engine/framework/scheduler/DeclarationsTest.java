@@ -57,7 +57,7 @@ class DeclarationsTest {
     }
 
     @Test
-    void monotonicChecksLeadToTheSameVictims() {
+    void declaredChecksLeadToTheSameVictims() {
         int evictions = 0;
         for (int seed = 0; seed < 60; seed++) {
             Random random = new Random(seed);
@@ -71,29 +71,34 @@ class DeclarationsTest {
                             "nodeName: n" + n + ", priority: " + random.nextInt(6)));
                 }
             }
-            objects.add(Fixtures.object(
-                    Kinds.DISRUPTION_BUDGET,
-                    "a",
-                    "{spec: {selector: {matchLabels: {app: a}}}, status: {disruptionsAllowed: " + random.nextInt(3)
-                            + "}}"));
+
             String rule = List.of(
                             "",
                             affinity("podAntiAffinity", "b", Labels.HOSTNAME),
                             "topologySpreadConstraints: [{maxSkew: 1, topologyKey: " + Labels.ZONE
                                     + ", whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: c}}}]")
                     .get(seed % 3);
-            Pod boss = pod("c-boss", 1 + random.nextInt(3), "priority: " + (3 + random.nextInt(4)) + ", " + rule);
 
-            Preemption quick = Scheduler.explain(Cluster.of(Standard.CONTROL_PLANE, objects), boss)
-                    .preemption();
+            // The nodes of one cluster remember the victims of the pods that came before.
+            Cluster cluster = Cluster.of(Standard.CONTROL_PLANE, objects);
+            Cluster silent = Cluster.of(Standard.CONTROL_PLANE.plus(new Silent()), objects);
+            for (int i = 0; i < 8; i++) {
+                Pod boss = pod("c-boss", 1 + random.nextInt(3), "priority: " + (3 + random.nextInt(3)) + ", " + rule);
+                KubeObject budget = Fixtures.object(
+                        Kinds.DISRUPTION_BUDGET,
+                        "a",
+                        "{spec: {selector: {matchLabels: {app: a}}}, status: {disruptionsAllowed: " + random.nextInt(3)
+                                + "}}");
 
-            assertThat(quick)
-                    .as("seed %d", seed)
-                    .isEqualTo(Scheduler.explain(Cluster.of(Standard.CONTROL_PLANE.plus(new Silent()), objects), boss)
-                            .preemption());
-            evictions += quick instanceof Preemption.Evicts ? 1 : 0;
+                Preemption quick = Scheduler.explain(cluster.with(budget), boss).preemption();
+
+                assertThat(quick)
+                        .as("seed %d", seed)
+                        .isEqualTo(Scheduler.explain(silent.with(budget), boss).preemption());
+                evictions += quick instanceof Preemption.Evicts ? 1 : 0;
+            }
         }
-        assertThat(evictions).isGreaterThan(30);
+        assertThat(evictions).isGreaterThan(240);
     }
 
     @ParameterizedTest
