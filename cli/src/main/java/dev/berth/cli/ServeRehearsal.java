@@ -41,6 +41,11 @@ final class ServeRehearsal {
             send(sandbox, "GET " + DEPLOYMENTS, "Accept: */*", "");
             Path kubeconfig = folder.resolve("kubeconfig");
             Rehearsal.run(kubeconfig, List.of("why", "--kubeconfig", kubeconfig.toString()));
+            String stuck = WEB.replace("web", "stuck")
+                    .replace("\"containers\"", "\"nodeSelector\": {\"kubernetes.io/os\": \"Linux\"}, \"containers\"");
+            send(sandbox, "POST " + DEPLOYMENTS, "Content-Type: application/json", stuck);
+            send(sandbox, "GET /berth/v1/rest", "Accept: */*", "");
+            Rehearsal.run(kubeconfig, List.of("why", "deploy/stuck", "--kubeconfig", kubeconfig.toString()));
             Rehearsal.run(kubeconfig, List.of("wait", "--kubeconfig", kubeconfig.toString(), "--timeout=1ms"));
         } finally {
             PathUtils.deleteDirectory(folder);

@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class WitnessRead {
     /** How many nodes each round adds. Each is a request, so after these one list of all pods costs less. */
-    private static final List<Integer> ROUNDS = List.of(12, 24, 48);
+    private static final List<Integer> ROUNDS = List.of(4, 16, 64);
 
     private final String home;
     private final Selected selected;
@@ -168,19 +168,21 @@ final class WitnessRead {
     private Supplier<Boolean> survey(Supplier<List<Pod>> notRunning) {
         Cluster part = cluster;
         Supplier<List<ReplicaSet>> listedSets = elsewhere.list(Kinds.REPLICA_SET, "", "");
-        Supplier<Long> count = elsewhere.podCount();
-        Supplier<List<Deployment>> deployments = elsewhere.list(Kinds.DEPLOYMENT, "", "");
+        Supplier<Long> podCount = elsewhere.count(Kinds.POD);
+        Supplier<Long> deploymentCount = elsewhere.count(Kinds.DEPLOYMENT);
         Supplier<List<Event>> events = elsewhere.list(Kinds.EVENT, "", "");
         return elsewhere.started(() -> {
             List<ReplicaSet> sets = listedSets.get();
             Set<String> hashes = others.harmlessHashes(sets);
             String labels = hashes.isEmpty() ? "" : Deployment.HASH_LABEL + " notin (" + String.join(",", hashes) + ")";
             Supplier<List<Pod>> unexplained = elsewhere.list(Kinds.POD, labels, "");
-            Cluster signs = Cluster.of(part.controlPlane(), Lists.<KubeObject>concat(deployments.get(), events.get()));
+            List<KubeObject> deployments = OtherNamespaces.deploymentsOf(sets);
+            Cluster signs = Cluster.of(part.controlPlane(), Lists.<KubeObject>concat(deployments, events.get()));
             List<Pod> pods = Lists.concat(unexplained.get(), notRunning.get());
             return !hasAutoscaler(signs.withCoverage(part.coverage()))
                     && pods.stream().noneMatch(pod -> !pod.isFinished() && others.mayRepel(pod.spec()))
-                    && count.get() == part.count(Kinds.POD, home) + OtherNamespaces.accountedFor(sets, hashes, pods);
+                    && deploymentCount.get() == part.count(Kinds.DEPLOYMENT, home) + deployments.size()
+                    && podCount.get() == part.count(Kinds.POD, home) + OtherNamespaces.accountedFor(sets, hashes, pods);
         });
     }
 

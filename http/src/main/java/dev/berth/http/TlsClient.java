@@ -18,6 +18,7 @@ import java.util.function.UnaryOperator;
 import javax.net.ssl.SNIHostName;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
+import org.eclipse.jetty.client.ContentDecoder;
 import org.eclipse.jetty.client.HttpClient;
 import org.eclipse.jetty.client.HttpProxy;
 import org.eclipse.jetty.client.HttpResponseException;
@@ -28,9 +29,11 @@ import org.eclipse.jetty.client.Response;
 import org.eclipse.jetty.client.Socks5;
 import org.eclipse.jetty.client.Socks5Proxy;
 import org.eclipse.jetty.client.StringRequestContent;
+import org.eclipse.jetty.compression.gzip.GzipCompression;
 import org.eclipse.jetty.http.HttpCookieStore;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpMethod;
+import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.util.component.LifeCycle;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
@@ -42,6 +45,7 @@ public final class TlsClient implements AutoCloseable {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(30);
     private static final int MOST_CONNECTIONS = 256;
     private static final int LONGEST_HEADERS = 256 << 10;
+    private static final int BUFFER = 64 << 10;
 
     /** A request. Its target is the path, after the server's own, and the query. */
     public record Call(String method, String target, List<Map.Entry<String, String>> headers, String body) {}
@@ -73,6 +77,21 @@ public final class TlsClient implements AutoCloseable {
         System.setProperty("org.eclipse.jetty.util.referencesPerCacheLine", "16");
     }
 
+    private static final class Gzip extends ContentDecoder.Factory {
+        private final GzipCompression compression = new GzipCompression();
+
+        Gzip() {
+            super("gzip");
+            compression.getDefaultDecoderConfig().setBufferSize(BUFFER);
+            installBean(compression);
+        }
+
+        @Override
+        public Content.Source newDecoderContentSource(Content.Source packed) {
+            return compression.newDecoderSource(packed);
+        }
+    }
+
     private final HttpClient jetty = new HttpClient();
     private final Url server;
     private final String via;
@@ -95,6 +114,11 @@ public final class TlsClient implements AutoCloseable {
         if (proxy != null) {
             use(proxy);
         }
+        // Left to itself, Jetty would open every jar to look for decoders.
+        jetty.getContentDecoderFactories().put(new Gzip());
+        // Each buffer is handed from one thread to another, and TLS is quicker on the heap.
+        jetty.setResponseBufferSize(BUFFER);
+        jetty.setUseInputDirectByteBuffers(false);
         LifeCycle.start(jetty);
         // They would follow redirects, and take a 401 without a challenge for a fault.
         jetty.getProtocolHandlers().clear();

@@ -83,7 +83,7 @@ public final class ApiClient implements AutoCloseable {
     private final Sleeper sleeper;
     private final ThreadLocal<Decoder> decoders;
     private final ExecutorService advance = Executors.newFixedThreadPool(PAGES_IN_ADVANCE, ApiClient::daemon);
-    private volatile @Nullable Instant serverTime;
+    private volatile String serverTime = "";
 
     ApiClient(Kubeconfig config, Connection connection, Sleeper sleeper, boolean keepsFieldSets) {
         this.config = config;
@@ -107,7 +107,12 @@ public final class ApiClient implements AutoCloseable {
 
     /** By the server's clock, which wrote the objects' times, where it sent one. */
     Instant now() {
-        return Objects.requireNonNullElseGet(serverTime, Instant::now);
+        try {
+            return ZonedDateTime.parse(serverTime, DateTimeFormatter.RFC_1123_DATE_TIME)
+                    .toInstant();
+        } catch (DateTimeParseException absentOrMalformed) {
+            return Instant.now();
+        }
     }
 
     public Reply send(Request request) throws InterruptedException {
@@ -185,7 +190,7 @@ public final class ApiClient implements AutoCloseable {
                 Objects.toString(request.body(), ""));
         try {
             return transport.client(credential).send(call, request.timeout(), (status, headers, body) -> {
-                noteTime(headers.apply("Date"));
+                serverTime = headers.apply("Date");
                 if (new Reply(status, JsonObject.EMPTY).isOk()) {
                     return new Outcome(new Reply(status, success.read(body)), null, false);
                 }
@@ -207,15 +212,6 @@ public final class ApiClient implements AutoCloseable {
             return status.with("message", transport.withoutSecrets(status.string("message"), credential));
         } catch (IllegalArgumentException notJson) {
             return JsonObject.EMPTY;
-        }
-    }
-
-    private void noteTime(String date) {
-        try {
-            serverTime = ZonedDateTime.parse(date, DateTimeFormatter.RFC_1123_DATE_TIME)
-                    .toInstant();
-        } catch (DateTimeParseException absentOrMalformed) {
-            serverTime = null;
         }
     }
 

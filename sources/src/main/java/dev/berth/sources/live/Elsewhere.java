@@ -2,7 +2,6 @@ package dev.berth.sources.live;
 
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Kind;
-import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.framework.admission.Read;
 import java.util.List;
@@ -50,9 +49,9 @@ public final class Elsewhere implements AutoCloseable {
     }
 
     /** Of all namespaces, as etcd has them. */
-    public Supplier<Long> podCount() {
+    public Supplier<Long> count(Kind<?> kind) {
         return started(() -> {
-            Reply first = client.get(Lister.pathOf(Kinds.POD, "") + "?limit=1");
+            Reply first = client.get(Lister.pathOf(kind, "") + "?limit=1");
             JsonObject list = first.body().object("metadata");
             if (!first.isOk() || (!list.string("continue").isEmpty() && !list.has("remainingItemCount"))) {
                 throw new Unavailable();

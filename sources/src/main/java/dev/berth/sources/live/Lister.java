@@ -14,10 +14,10 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -43,9 +43,8 @@ final class Lister {
     private final ControlPlane controlPlane;
     private final Consumer<String> progress;
     private final AtomicLong count = new AtomicLong();
-    private final Map<String, Reply> discovery = new ConcurrentHashMap<>();
-    private volatile long discoveredAt = System.nanoTime();
-    private @Nullable List<JsonObject> groups;
+    private final Map<String, Reply> discovery = new HashMap<>();
+    private long discoveredAt = System.nanoTime();
 
     Lister(ApiClient client, ControlPlane controlPlane, Consumer<String> progress) {
         this.controlPlane = controlPlane;
@@ -134,13 +133,12 @@ final class Lister {
         if (!KindSpec.in(controlPlane, kind).isInAnyVersion()) {
             return kind;
         }
-        Reply group = discover("/apis/" + kind.group());
-        if (!group.isOk()) {
-            // After any failure but this, the list will tell what is wrong.
-            return group.code() == Reply.NOT_FOUND ? null : kind;
+        Reply groups = discover("/apis");
+        if (!groups.isOk()) {
+            // The list will tell what is wrong.
+            return kind;
         }
-        List<String> versions = group.body().objects("versions").stream()
-                .map(version -> version.string("groupVersion"))
+        List<String> versions = versionsOf(kind.group(), groups).stream()
                 .sorted(Comparator.comparing(version -> !version.equals(kind.apiVersion())))
                 .toList();
         for (String apiVersion : versions) {
@@ -154,8 +152,8 @@ final class Lister {
         return null;
     }
 
-    /** The kinds of one group share its answers. */
-    private Reply discover(String path) throws InterruptedException {
+    /** All kinds share the answers, so the threads take turns. */
+    private synchronized Reply discover(String path) throws InterruptedException {
         if (System.nanoTime() - discoveredAt > DISCOVERY_HOLDS.toNanos()) {
             discovery.clear();
             discoveredAt = System.nanoTime();
@@ -177,7 +175,7 @@ final class Lister {
             return kind;
         }
         boolean isInAny = kind.version().equals(Referrer.ANY_VERSION);
-        for (String apiVersion : isInAny ? versionsOf(kind.group()) : List.of(kind.apiVersion())) {
+        for (String apiVersion : isInAny ? versionsOf(kind.group(), discover("/apis")) : List.of(kind.apiVersion())) {
             for (JsonObject each : client.get("/apis/" + apiVersion).body().objects("resources")) {
                 if (each.string("kind").equals(kind.name())
                         && !each.string("name").contains("/")) {
@@ -189,11 +187,8 @@ final class Lister {
     }
 
     /** The preferred one first. One request answers for all groups. */
-    private List<String> versionsOf(String group) throws InterruptedException {
-        if (groups == null) {
-            groups = client.get("/apis").body().objects("groups");
-        }
-        return groups.stream()
+    private static List<String> versionsOf(String group, Reply groups) {
+        return groups.body().objects("groups").stream()
                 .filter(each -> each.string("name").equals(group))
                 .flatMap(each -> each.objects("versions").stream())
                 .map(version -> version.string("groupVersion"))

@@ -67,6 +67,9 @@ public final class LiveCluster {
     /** Empty while all namespaces are read. */
     private volatile String scope = "";
 
+    /** Those that a shortcut has looked at already. */
+    private @Nullable Listed homePods;
+
     interface Reading<T> {
         T get() throws InterruptedException;
     }
@@ -142,6 +145,7 @@ public final class LiveCluster {
             throws InterruptedException {
         scope = home;
         Listed pods = lister.list(Feed.of(Kinds.POD, home));
+        homePods = pods;
         if (!pods.end().isOk()
                 || !shortcut.isWorthTrying(
                         pods.objects().stream().map(Kinds.POD::cast).toList())) {
@@ -256,7 +260,7 @@ public final class LiveCluster {
     /** The other lists wait until this one has begun: it decides the scope, and whatever pods name is then listed later than they were. */
     private Listed listPods(CountDownLatch begun) throws InterruptedException {
         try {
-            Listed pods = lister.list(Feed.of(Kinds.POD, scope), begun::countDown);
+            Listed pods = homePods != null ? homePods : lister.list(Feed.of(Kinds.POD, scope), begun::countDown);
             if (pods.end().code() == Reply.FORBIDDEN && begun.getCount() > 0) {
                 scope = home;
                 pods = lister.list(Feed.of(Kinds.POD, home), begun::countDown);

@@ -149,7 +149,7 @@ class DeclaredKindTest {
 
     private static MockApi serving(Answer toys) throws IOException {
         return new MockApi()
-                .on("/apis/toys.example", new Answer(200, "{\"versions\": [{\"groupVersion\": \"toys.example/v2\"}]}"))
+                .on("/apis", MockApi.groups("toys.example/v2"))
                 .on("/apis/toys.example/v2", new Answer(200, "{\"resources\": [{\"name\": \"toys\"}]}"))
                 .on(TOYS, toys);
     }

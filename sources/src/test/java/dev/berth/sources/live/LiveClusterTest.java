@@ -243,10 +243,7 @@ class LiveClusterTest {
         String beta = "/apis/admissionregistration.k8s.io/v1beta1";
         KubeObject policy = Kinds.MUTATING_POLICY.view(Kinds.MUTATING_POLICY.skeleton("", "pin"));
         api.on(beta, new MockApi.Answer(200, "{\"resources\": [{\"name\": \"mutatingadmissionpolicies\"}]}"))
-                .on(
-                        "/apis/admissionregistration.k8s.io",
-                        new MockApi.Answer(
-                                200, "{\"versions\": [{\"groupVersion\": \"admissionregistration.k8s.io/v1beta1\"}]}"))
+                .on("/apis", MockApi.groups("admissionregistration.k8s.io/v1beta1"))
                 .on(beta + "/mutatingadmissionpolicies", page("", policy))
                 .on(".*/mutatingadmissionpolicybindings", status(403));
 

@@ -155,6 +155,22 @@ final class MockApi implements AutoCloseable {
                         .toString());
     }
 
+    /** What {@code /apis} says of a server that has each of these, such as {@code apps/v1}. */
+    static Answer groups(String... apiVersions) {
+        return new Answer(
+                200,
+                JsonObject.of(
+                                "groups",
+                                Stream.of(apiVersions)
+                                        .map(each -> JsonObject.of(
+                                                "name",
+                                                each.substring(0, each.indexOf('/')),
+                                                "versions",
+                                                List.of(JsonObject.of("groupVersion", each))))
+                                        .toList())
+                        .toString());
+    }
+
     static Answer status(int code) {
         return new Answer(code, "{\"kind\": \"Status\", \"message\": \"no\"}");
     }
@@ -191,6 +207,9 @@ final class MockApi implements AutoCloseable {
         }
         if (path.endsWith("?watch")) {
             return FOLLOW;
+        }
+        if (path.equals("/apis")) {
+            return groups();
         }
         if (path.equals("/version")) {
             return new Answer(200, "{\"gitVersion\": \"v1.34.3\"}");

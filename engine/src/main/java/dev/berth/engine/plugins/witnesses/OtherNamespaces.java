@@ -1,7 +1,9 @@
 package dev.berth.engine.plugins.witnesses;
 
 import dev.berth.engine.core.model.Deployment;
+import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.OwnerReference;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.PodSpec;
@@ -13,9 +15,11 @@ import dev.berth.engine.framework.workload.TemplatePods;
 import dev.berth.engine.plugins.hooks.MatchResources;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How the pods of other namespaces can bear on those of {@code home}, apart from the room that they hold on a witness.
@@ -74,9 +78,7 @@ public record OtherNamespaces(Cluster cluster, String home) {
 
     /** Only a Deployment leaves the template of a ReplicaSet as it was, and a webhook may add anything to a pod. */
     private boolean isHarmless(ReplicaSet set, List<MatchResources> webhooks) {
-        OwnerReference owner = set.controller();
-        return owner != null
-                && owner.key(set.namespace()).kind().equals(Kinds.DEPLOYMENT)
+        return deploymentOf(set) != null
                 && !mayRepel(set.template().spec())
                 && webhooks.stream()
                         .noneMatch(webhook ->
@@ -100,6 +102,22 @@ public record OtherNamespaces(Cluster cluster, String home) {
                         .map(Pod::key)
                         .distinct()
                         .count();
+    }
+
+    /** The Deployments that control these, by name alone, which is how an autoscaler is known. */
+    public static List<KubeObject> deploymentsOf(List<ReplicaSet> sets) {
+        return sets.stream()
+                .map(OtherNamespaces::deploymentOf)
+                .filter(Objects::nonNull)
+                .distinct()
+                .map(key -> Kinds.view(Kinds.DEPLOYMENT.skeleton(key.namespace(), key.name())))
+                .toList();
+    }
+
+    private static @Nullable Key deploymentOf(ReplicaSet set) {
+        OwnerReference owner = set.controller();
+        Key key = owner == null ? null : owner.key(set.namespace());
+        return key != null && key.kind().equals(Kinds.DEPLOYMENT) ? key : null;
     }
 
     private static String hashOf(ReplicaSet set) {
