@@ -125,10 +125,11 @@ public final class Auditor {
             coverage.assumed(Kinds.POD, "").ifPresent(unread::add);
         }
         Outages outages = new Outages(cluster, scope, trials, interruptions);
-        // The few trials of zones are the longest, so they run beside all the others.
-        Supplier<Check> zones = workers.start(outages::ofZones);
-        progress.accept("Restarting each workload");
         Guarantees guarantees = new Guarantees(resting, today.findings());
+        // The few trials of zones are the longest, so they run beside all the others.
+        Supplier<Check> zones = workers.start(() -> outages.ofZones(guarantees));
+        progress.accept("Restarting each workload");
+
         checks.add(tryRestarts(guarantees).doubted(doubt));
         progress.accept("Losing each node");
         Lookalikes lookalikes = new Lookalikes(cluster, scope.nodes(), resting.gains(), guarantees, workers);

@@ -11,6 +11,7 @@ import dev.berth.engine.framework.admission.Review;
 import dev.berth.engine.framework.finding.ApiException;
 import dev.berth.engine.framework.finding.Finding;
 import dev.berth.engine.framework.scheduler.Arrival;
+import dev.berth.engine.framework.scheduler.Arrivals;
 import dev.berth.engine.framework.scheduler.Scheduler;
 import dev.berth.engine.framework.simulation.Operations;
 import dev.berth.engine.framework.simulation.Simulation;
@@ -20,6 +21,7 @@ import dev.berth.engine.framework.workload.Demand;
 import dev.berth.engine.framework.workload.Owners;
 import dev.berth.engine.framework.workload.Prerequisite;
 import dev.berth.engine.framework.workload.RollingWorkload;
+import dev.berth.engine.framework.workload.TemplatePods;
 import dev.berth.engine.framework.workload.WorkloadModel;
 import java.util.Collections;
 import java.util.HashMap;
@@ -41,16 +43,25 @@ final class Guarantees {
     private final Cluster cluster;
     private final Set<Key> troubled;
     private final Waiting waiting;
+    private final Arrivals inCluster = new Arrivals(List.of());
     private final Map<Key, Optional<Steady>> byWorkload = new ConcurrentHashMap<>();
 
-    /** A workload that has the pods that it wants, all of them as a turnover expects. */
-    private record Steady(RollingWorkload model, Workload maker, List<Pod> pods) {}
+    /** A workload that has the pods that it wants, all of them as a turnover expects.
+     *
+     * @param submitted the replacement of a lost pod, as its controller sends it
+     * @param next the same, as admission stores it
+     */
+    record Steady(RollingWorkload model, Workload maker, List<Pod> pods, Pod submitted, Pod next) {}
 
     Guarantees(Simulation resting, List<Finding> today) {
         this.resting = resting;
         this.cluster = resting.cluster();
         this.troubled = today.stream().map(Finding::object).collect(Collectors.toSet());
         this.waiting = new Waiting(cluster);
+    }
+
+    Cluster cluster() {
+        return cluster;
     }
 
     Waiting waiting() {
@@ -67,16 +78,17 @@ final class Guarantees {
                         Turnover.Cause.RESTART,
                         next,
                         steady.model().target().fewestReady())
-                && Scheduler.surelyStart(
-                        cluster, List.of(new Arrival(next, steady.pods().size())));
+                && Scheduler.surelyStarts(
+                        cluster,
+                        next,
+                        inCluster.replacedBy(
+                                List.of(new Arrival(next, steady.pods().size()))));
     }
 
     /**
-     * The ways of losing a node that this pod's workload is sure to get over.
-     *
-     * @param next its replacement, which admission has let in and for which the filters guarantee a node
+     * The ways of losing a node that this pod's workload is sure to get over, if the filters guarantee a node for its replacement.
      */
-    Set<Turnover.Cause> lossesCovered(Pod pod, Pod next) {
+    Set<Turnover.Cause> lossesCovered(Pod pod) {
         Steady steady = steady(Owners.topOf(cluster, pod));
         if (steady == null || !pod.isControlledBy(steady.maker())) {
             return Set.of();
@@ -85,12 +97,13 @@ final class Guarantees {
         steady.pods().forEach(each -> byNode.merge(each.nodeName(), 1, Integer::sum));
         int fewestReady = steady.pods().size() - Collections.max(byNode.values());
         return Stream.of(Turnover.Cause.DRAIN, Turnover.Cause.FAILURE)
-                .filter(cause -> isSureOf(steady, cause, next, fewestReady))
+                .filter(cause -> isSureOf(steady, cause, steady.next(), fewestReady))
                 .collect(Collectors.toSet());
     }
 
     /** The pod as admission would store it, if that lets in any number of them and leaves their labels alone. */
-    static @Nullable Pod admitted(Pod submitted, Review review) {
+    private static @Nullable Pod admitted(Cluster cluster, Pod submitted) {
+        Review review = Admission.review(cluster, submitted);
         return review.admitted()
                         && review.holdsForReplicas()
                         && review.object().labels().equals(submitted.labels())
@@ -115,17 +128,18 @@ final class Guarantees {
                                 && Admission.review(after, object).admitted())) {
             return null;
         }
-        return admitted(first.pod(), Admission.review(after, resting.gains().applyTo(first.pod())));
+        return admitted(after, resting.gains().applyTo(first.pod()));
     }
 
-    private boolean isSureOf(Steady steady, Turnover.Cause cause, Pod next, int fewestReady) {
+    boolean isSureOf(Steady steady, Turnover.Cause cause, Pod next, int fewestReady) {
         return isPlain(next)
                 && Scheduler.takesUp(cluster, next)
                 && resting.isSureOf(new Turnover(
                         cluster, cause, steady.model().workload(), steady.maker(), steady.pods(), next, fewestReady));
     }
 
-    private @Nullable Steady steady(Key top) {
+    @Nullable
+    Steady steady(Key top) {
         return byWorkload.computeIfAbsent(top, this::examine).orElse(null);
     }
 
@@ -139,13 +153,17 @@ final class Guarantees {
             return Optional.empty();
         }
         List<Pod> pods = model.pods();
-        return !pods.isEmpty()
-                        && cluster.controllerOf(pods.get(0)) instanceof Workload maker
-                        && waiting.stayOutWithout(maker)
-                        && pods.stream().allMatch(pod -> pod.isControlledBy(maker) && isPlain(pod) && runs(pod))
-                        && model.surelyReplaces(pods)
-                ? Optional.of(new Steady(model, maker, pods))
-                : Optional.empty();
+        if (pods.isEmpty()
+                || !(cluster.controllerOf(pods.get(0)) instanceof Workload maker)
+                || !waiting.stayOutWithout(maker)
+                || !pods.stream().allMatch(pod -> pod.isControlledBy(maker) && isPlain(pod) && runs(pod))
+                || !model.surelyReplaces(pods)) {
+            return Optional.empty();
+        }
+        return Optional.ofNullable(TemplatePods.replacement(cluster, pods.get(0)))
+                .map(resting.gains()::applyTo)
+                .flatMap(submitted -> Optional.ofNullable(admitted(cluster, submitted))
+                        .map(next -> new Steady(model, maker, pods, submitted, next)));
     }
 
     private static boolean isPlain(Pod pod) {

@@ -171,9 +171,12 @@ final class Journal implements Consumer<Change> {
 
     /** Whether the pods that were placed would all have started under any other choice of nodes too. */
     boolean wereSureToStart() {
-        return atFirstPlacement != null
-                && !hasGroundShifted
-                && Scheduler.surelyStart(atFirstPlacement, List.copyOf(placed.values()));
+        return atFirstPlacement != null && !hasGroundShifted && Scheduler.surelyStart(atFirstPlacement, arrivals());
+    }
+
+    /** The pods that were placed, by their shapes. */
+    List<Arrival> arrivals() {
+        return List.copyOf(placed.values());
     }
 
     Set<Key> workloadKeys() {

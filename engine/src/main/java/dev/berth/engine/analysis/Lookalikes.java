@@ -68,7 +68,6 @@ final class Lookalikes {
         @Nullable
         Review replacement;
 
-        boolean isAdmittedAlike;
         boolean isVouchedFor;
         Set<Turnover.Cause> covered = Set.of();
 
@@ -103,8 +102,8 @@ final class Lookalikes {
             twins.isVouchedFor = Objects.requireNonNull(twins.replacement).holdsForReplicas()
                     && resourcesOf(next).equals(resourcesOf(twins.first))
                     && Scheduler.surelyStartsWithoutANode(cluster, next, arrivals);
-            if (twins.isVouchedFor && twins.isAdmittedAlike) {
-                twins.covered = guarantees.lossesCovered(twins.first, next);
+            if (twins.isVouchedFor) {
+                twins.covered = guarantees.lossesCovered(twins.first);
             }
             return twins;
         });
@@ -118,7 +117,6 @@ final class Lookalikes {
             twins.isVouchedFor = true;
         } else if (next != null) {
             twins.replacement = Admission.review(cluster, gains.applyTo(next));
-            twins.isAdmittedAlike = Guarantees.admitted(next, twins.replacement) != null;
         }
         return twins;
     }

@@ -67,9 +67,7 @@ final class Outages {
             return Check.skipped(Question.NODE_LOSS, "the cluster has one node, so nothing survives losing it");
         }
         lookalikes
-                .tryEach(
-                        Turnover.Cause.FAILURE,
-                        node -> fail(Interruptions.Trial.NODE_LOSS, node.name(), List.of(node.name())))
+                .tryEach(Turnover.Cause.FAILURE, this::failNode)
                 .forEach(harms -> harms.forEach(harm -> note(harm, byNodes)));
         return Check.of(Question.NODE_LOSS, scope.nodes().size(), placesByObject(byNodes));
     }
@@ -79,7 +77,7 @@ final class Outages {
         return node.labels().getOrEmpty(node.labels().has(Labels.ZONE) ? Labels.ZONE : OLD_ZONE_LABEL);
     }
 
-    Check ofZones() {
+    Check ofZones(Guarantees guarantees) {
         Map<String, List<String>> zones = new TreeMap<>();
         for (Node node : cluster.list(Kinds.NODE)) {
             String zone = zoneOf(node);
@@ -94,22 +92,55 @@ final class Outages {
                             ? "no node has the label " + Labels.ZONE
                             : "the cluster has one zone, so nothing survives losing it");
         }
-        trials.ofEach(
-                        List.copyOf(zones.entrySet()),
-                        zone -> fail(Interruptions.Trial.ZONE_LOSS, zone.getKey(), zone.getValue()))
-                .forEach(trial -> trial.result().forEach(harm -> note(harm, byZones)));
+        trials.ofEach(List.copyOf(zones.entrySet()), zone -> failZone(zone.getKey(), zone.getValue(), guarantees))
+                .forEach(harms -> harms.forEach(harm -> note(harm, byZones)));
         return Check.of(Question.ZONE_LOSS, zones.size(), placesByObject(byZones));
     }
 
-    /** A pod on a dead node may only wait for someone to confirm that. What is stuck even then says more. */
-    private Lookalikes.Trial<List<Harm>> fail(Interruptions.Trial trial, String place, List<String> nodes) {
-        boolean isZone = trial == Interruptions.Trial.ZONE_LOSS;
-        Play failed = trials.play(isZone ? Question.ZONE_LOSS : Question.NODE_LOSS, new WhatIf.Fail(nodes, isZone));
-        interruptions.note(trial, place, failed);
+    /**
+     * A pod on a dead node may only wait for someone to confirm that. What is stuck even then says more.
+     *
+     * @param plays the failure and, if that left any workload stuck, the confirmation
+     */
+    private record Failure(List<Play> plays, Map<Key, Finding> stuck) {
+        Play first() {
+            return plays.get(0);
+        }
+    }
+
+    private Failure followed(Play failed, List<String> nodes) {
         Map<Key, Finding> stuck = trials.troubles(failed);
-        Map<Key, Finding> later = stuck.isEmpty()
-                ? Map.of()
-                : trials.troubles(failed.then(new WhatIf.SetTaint(nodes, FENCE, false)), stuck.keySet());
+        return new Failure(
+                stuck.isEmpty()
+                        ? List.of(failed)
+                        : List.of(failed, failed.then(new WhatIf.SetTaint(nodes, FENCE, false))),
+                stuck);
+    }
+
+    private Lookalikes.Trial<List<Harm>> failNode(Node node) {
+        List<String> nodes = List.of(node.name());
+        Failure failure = followed(trials.play(Question.NODE_LOSS, new WhatIf.Fail(nodes, false)), nodes);
+        interruptions.note(Interruptions.Trial.NODE_LOSS, node.name(), failure.first());
+        return new Lookalikes.Trial<>(harms(node.name(), failure), trials.isHarmless(failure.first()));
+    }
+
+    /** The pods of the survivors are moved only if it turns out that they could matter to the others. */
+    private List<Harm> failZone(String zone, List<String> nodes, Guarantees guarantees) {
+        WhatIf step = new WhatIf.Fail(nodes, true);
+        Survivors survivors = new Survivors(guarantees, nodes);
+        Play partial = trials.overlooking(survivors.pods(), step);
+        Failure failure = survivors.madeNoDifferenceTo(partial) ? followed(partial, nodes) : null;
+        if (failure == null || !failure.plays().stream().skip(1).allMatch(survivors::madeNoDifferenceTo)) {
+            failure = followed(trials.overlooking(List.of(), step), nodes);
+        }
+        interruptions.note(Interruptions.Trial.ZONE_LOSS, zone, trials.noted(Question.ZONE_LOSS, failure.first()));
+        return harms(zone, failure);
+    }
+
+    private List<Harm> harms(String place, Failure failure) {
+        Map<Key, Finding> stuck = failure.stuck();
+        Map<Key, Finding> later =
+                stuck.isEmpty() ? Map.of() : trials.troubles(failure.plays().get(1), stuck.keySet());
         List<Harm> harms = new ArrayList<>();
         stuck.forEach((top, first) -> {
             Finding last = later.get(top);
@@ -118,7 +149,7 @@ final class Outages {
                             ? new Harm(place, "failure", last.code() == first.code() ? first : last, true)
                             : new Harm(place, "failure", first, first.status() != Status.BLOCKED));
         });
-        return new Lookalikes.Trial<>(harms, trials.isHarmless(failed));
+        return harms;
     }
 
     /** What a drain leaves without a place counts as a loss of that node. */

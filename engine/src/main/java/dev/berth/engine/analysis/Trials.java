@@ -47,7 +47,15 @@ final class Trials {
     }
 
     Play play(Audit.Question question, WhatIf step) {
-        Play play = new Play(resting.fork(), List.of(state -> step));
+        return noted(question, new Play(resting.fork(), List.of(state -> step)));
+    }
+
+    /** A play that leaves these pods where they are. It counts for nothing until it is {@link #noted}. */
+    Play overlooking(List<Pod> pods, WhatIf step) {
+        return new Play(resting.overlooking(pods), List.of(state -> step));
+    }
+
+    Play noted(Audit.Question question, Play play) {
         Cluster after = play.cluster();
         List<NewNodes> added = NewNodes.between(cluster, after);
         if (!added.isEmpty()) {

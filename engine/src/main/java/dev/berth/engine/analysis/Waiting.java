@@ -92,7 +92,8 @@ final class Waiting {
         }
     }
 
-    private static String ownerOf(Pod pod) {
+    /** The uid of its controller; empty if it has none. */
+    static String ownerOf(Pod pod) {
         OwnerReference owner = pod.controller();
         return owner == null ? "" : owner.uid();
     }

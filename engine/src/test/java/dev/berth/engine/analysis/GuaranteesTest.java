@@ -13,6 +13,7 @@ import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.Labels;
 import dev.berth.engine.core.model.Node;
+import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.patch.MergePatch;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.Plugin;
@@ -21,7 +22,10 @@ import dev.berth.engine.framework.admission.AdmissionPlugin;
 import dev.berth.engine.framework.controller.Options;
 import dev.berth.engine.framework.diagnosis.Diagnosis;
 import dev.berth.engine.framework.finding.ApiException;
+import dev.berth.engine.framework.finding.Code;
 import dev.berth.engine.framework.finding.Finding;
+import dev.berth.engine.framework.scheduler.Arrival;
+import dev.berth.engine.framework.scheduler.Scheduler;
 import dev.berth.engine.framework.simulation.Operations;
 import dev.berth.engine.framework.simulation.Simulation;
 import dev.berth.engine.framework.simulation.Turnover;
@@ -29,9 +33,12 @@ import dev.berth.engine.plugins.Standard;
 import dev.berth.engine.plugins.references.ConfigMap;
 import dev.berth.engine.testing.Fixtures;
 import dev.berth.engine.testing.Sketch;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -39,8 +46,11 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -250,6 +260,92 @@ class GuaranteesTest {
         assertThat(new Guarantees(simulation, List.of()).coverRestartOf(WEB)).isFalse();
     }
 
+    /** A plugin that does nothing, and vouches for nothing, has every pod moved. */
+    private static void assertAuditsAgree(Cluster cluster) {
+        Cluster unvouched = cluster.withControlPlane(cluster.controlPlane().plus(new AdmissionPlugin() {}));
+        Audit brief = Auditor.audit(cluster, object -> true, Workers.ONE, step -> {});
+        Audit full = Auditor.audit(unvouched, object -> true, Workers.ONE, step -> {});
+        assertThat(brief.checks()).isEqualTo(full.checks());
+        assertThat(brief.report().findings())
+                .map(Finding::headline)
+                .isEqualTo(
+                        full.report().findings().stream().map(Finding::headline).toList());
+    }
+
+    static Stream<Arguments> neighbours() {
+        String spread =
+                "topologySpreadConstraints: [{topologyKey: %s, maxSkew: 1, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: %s}}}]";
+        return Stream.of(
+                Arguments.of("", true),
+                Arguments.of(spread.formatted(Labels.ZONE, "other"), true),
+                Arguments.of("nodeSelector: {topology.kubernetes.io/zone: z0}", true),
+                Arguments.of(
+                        "topologySpreadConstraints: [{topologyKey: topology.kubernetes.io/zone, maxSkew: 1, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchExpressions: [{key: app, operator: Exists}]}}]",
+                        false),
+                Arguments.of(apart("web", Labels.HOSTNAME).replace("podAntiAffinity", "podAffinity"), false));
+    }
+
+    @ParameterizedTest
+    @MethodSource("neighbours")
+    void aZoneIsLostWithoutTheSurvivorsOnlyIfNoOtherPodDependsOnThem(String rule, boolean isIndependent) {
+        Simulation simulation = Sketch.apply(nineNodes(), deployment("web", 9, ""), deployment("other", 9, rule));
+        List<String> zone = List.of("n0", "n3", "n6");
+        Survivors survivors = new Survivors(new Guarantees(simulation, List.of()), zone);
+        assertThat(survivors.pods()).anyMatch(pod -> pod.name().startsWith("web"));
+        Play partial =
+                new Play(simulation.overlooking(survivors.pods()), List.of(state -> new WhatIf.Fail(zone, true)));
+        assertThat(survivors.madeNoDifferenceTo(partial)).isEqualTo(isIndependent);
+        assertAuditsAgree(simulation.cluster());
+    }
+
+    /** The six nodes that are left have 48 CPUs. */
+    @ParameterizedTest
+    @CsvSource({"48, false", "49, true"})
+    void aZoneWhosePodsTakeTheLastRoomIsLostInFull(int pods, boolean isFatal) {
+        Cluster cluster = Sketch.apply(
+                        nineNodes(),
+                        deployment("web", 9, ""),
+                        over(deployment("other", pods - 9, ""), Kinds.DEPLOYMENT, "strategy: {type: Recreate}"))
+                .cluster();
+        assertThat(Auditor.audit(cluster, object -> true, Workers.ONE, step -> {}).report().findings().stream()
+                        .anyMatch(finding -> finding.code() == Code.ZONE_LOSS))
+                .isEqualTo(isFatal);
+        assertAuditsAgree(cluster);
+    }
+
+    @Test
+    void podsOfMixedSizesThatTheFiltersVouchForFitHoweverTheyArePacked() {
+        int vouched = 0;
+        Random random = new Random(1);
+        Cluster empty = nineNodes().cluster();
+        for (int round = 0; round < 200; round++) {
+            List<Arrival> arrivals = IntStream.range(0, 3)
+                    .mapToObj(i -> new Arrival(
+                            over(
+                                    Sketch.pod("p" + i, ""),
+                                    Kinds.POD,
+                                    "containers: [{name: app, image: a, resources: {requests: {cpu: %dm, memory: %dGi}}}]"
+                                            .formatted(100 << random.nextInt(6), 1 << random.nextInt(5))),
+                            1 + random.nextInt(25)))
+                    .toList();
+            if (Scheduler.surelyStart(empty, arrivals)) {
+                vouched++;
+                List<Pod> pods = new ArrayList<>();
+                arrivals.forEach(each -> pods.addAll(Collections.nCopies((int) each.count(), each.pod())));
+                Collections.shuffle(pods, random);
+                Cluster packed = empty;
+                for (int i = 0; i < pods.size(); i++) {
+                    Pod pod = Kinds.POD.view(pods.get(i).json().withIn("metadata", "name", "copy" + i));
+                    List<String> nodes = packed.nodes().names(Scheduler.fitting(packed, pod));
+                    assertThat(nodes).as("round %d", round).isNotEmpty();
+                    packed = packed.with(Kinds.POD.view(pod.json()
+                            .withIn("spec", "nodeName", nodes.get(round % 2 * random.nextInt(nodes.size())))));
+                }
+            }
+        }
+        assertThat(vouched).isBetween(20, 180);
+    }
+
     @Test
     void noTrialThatIsLeftOutOfARandomClusterFindsAnything() {
         List<String> hazards = List.copyOf(HAZARDS.keySet());
@@ -264,6 +360,7 @@ class GuaranteesTest {
             }
             Verdicts verdicts = new Verdicts(simulation.cluster());
             assertThat(verdicts.missed()).as("seed %d", seed).isEmpty();
+            assertAuditsAgree(simulation.cluster());
             restartsLeftOut += (int) verdicts.leftOut.stream()
                     .filter(WhatIf.Restart.class::isInstance)
                     .count();

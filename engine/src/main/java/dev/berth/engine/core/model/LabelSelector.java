@@ -58,4 +58,14 @@ public record LabelSelector(List<Requirement> requirements, boolean selectsNothi
                 ? "<none>"
                 : requirements.stream().map(Requirement::toString).collect(Collectors.joining(","));
     }
+
+    /** The first requirement that lists values, one of which whatever it matches has; null if there is none. */
+    public @Nullable Requirement firstListing() {
+        for (Requirement requirement : requirements()) {
+            if (requirement.operator() == Requirement.Operator.IN) {
+                return requirement;
+            }
+        }
+        return null;
+    }
 }

@@ -382,6 +382,14 @@ public final class Cluster {
         return new Cluster(controlPlane, objects, indexes.with(nodes), coverage, now, revision);
     }
 
+    /**
+     * With these pods left out of {@link #podsOn}, so that nothing which befalls their nodes reaches them. They keep their room.
+     * It is for a trial in which what becomes of them is known already.
+     */
+    public Cluster overlooking(Collection<Pod> pods) {
+        return new Cluster(controlPlane, objects, indexes.overlooking(pods), coverage, now, revision);
+    }
+
     public NodeTable nodes() {
         return indexes.nodes();
     }

@@ -3,15 +3,19 @@ package dev.berth.engine.core.state;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.PersistentVolume;
 import dev.berth.engine.core.model.Pod;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
@@ -111,5 +115,17 @@ record Indexes(
 
     Postings<Object, Key> of(Index<?> index) {
         return postings.get(index.number);
+    }
+
+    Indexes overlooking(Collection<Pod> pods) {
+        Postings<Object, Key> byNode = of(Index.PODS_BY_NODE);
+        for (Map.Entry<String, List<Pod>> there :
+                Lists.groupBy(pods, Pod::nodeName).entrySet()) {
+            Set<Key> hidden = there.getValue().stream().map(Pod::key).collect(Collectors.toSet());
+            byNode = byNode.without(there.getKey(), hidden);
+        }
+        List<Postings<Object, Key>> moved = new ArrayList<>(postings);
+        moved.set(Index.PODS_BY_NODE.number, byNode);
+        return new Indexes(moved, nominations, groups, nodes, freeByClass);
     }
 }

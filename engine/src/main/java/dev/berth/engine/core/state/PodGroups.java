@@ -164,12 +164,11 @@ public final class PodGroups {
 
     /** A pod that the selector matches has one of the values of each {@code In} requirement, so one of those will do. */
     private static void addSought(LabelSelector selector, List<Term> terms) {
-        for (Requirement requirement : selector.requirements()) {
-            if (requirement.operator() == Requirement.Operator.IN) {
-                requirement.values().forEach(value -> terms.add(Topic.SEEKING_LABEL.of(requirement.key(), value)));
-                return;
-            }
+        Requirement sought = selector.firstListing();
+        if (sought == null) {
+            terms.add(Topic.SEEKING_ANY_POD.of(""));
+        } else {
+            sought.values().forEach(value -> terms.add(Topic.SEEKING_LABEL.of(sought.key(), value)));
         }
-        terms.add(Topic.SEEKING_ANY_POD.of(""));
     }
 }

@@ -3,6 +3,7 @@ package dev.berth.engine.core.state;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Sorted sets of values by term. */
@@ -34,7 +35,18 @@ final class Postings<T, V extends Comparable<? super V>> {
     }
 
     Postings<T, V> minus(T term, V value) {
-        SortedTree<V> rest = get(term).minus(value);
+        return with(term, get(term).minus(value));
+    }
+
+    Postings<T, V> without(T term, Set<V> values) {
+        return with(
+                term,
+                SortedTree.of(get(term).stream()
+                        .filter(value -> !values.contains(value))
+                        .toList()));
+    }
+
+    private Postings<T, V> with(T term, SortedTree<V> rest) {
         return new Postings<>(rest.isEmpty() ? entries.minus(term) : entries.plus(term, rest));
     }
 

@@ -21,6 +21,13 @@ public interface FilterPlugin extends SchedulerPlugin {
         return state.nodes().size();
     }
 
+    /** Whether these other pods could change its verdict on a pod that waits, in any way but by taking up room. */
+    default boolean dependsOn(CycleState state, Arrivals arrivals) {
+        return hints().stream()
+                .anyMatch(hint -> hint.event().equals(ClusterEvent.NEIGHBOURS)
+                        && hint.concerns().test(state.pod()));
+    }
+
     /** A filter whose checks come from the pod's own needs, so that no other pod's arrival adds one. */
     interface OfOwnNeeds extends FilterPlugin {
         @Override

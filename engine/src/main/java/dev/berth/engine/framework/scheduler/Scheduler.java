@@ -70,10 +70,21 @@ public final class Scheduler {
      */
     public static boolean surelyStart(Cluster cluster, List<Arrival> arrivals) {
         Arrivals all = new Arrivals(arrivals);
-        return arrivals.stream().allMatch(arrival -> surelyStarts(cluster, arrival.pod(), all, 0));
+        return arrivals.stream().allMatch(arrival -> surelyStarts(cluster, arrival.pod(), all));
     }
 
-    /** The same for one of the arrivals, even if any one node fails or is cordoned first. */
+    /** The same for one of the arrivals. */
+    public static boolean surelyStarts(Cluster cluster, Pod pod, Arrivals arrivals) {
+        return surelyStarts(cluster, pod, arrivals, 0);
+    }
+
+    /** Whether the arrivals could change the verdict on a pod that waits, in any way but by taking up room. */
+    public static boolean dependsOn(Cluster cluster, Pod pod, Arrivals arrivals) {
+        CycleState state = new CycleState(cluster, pod, List.of());
+        return state.profile().filters().stream().anyMatch(filter -> filter.dependsOn(state, arrivals));
+    }
+
+    /** Whether one of the arrivals surely starts even if any one node fails or is cordoned first. */
     public static boolean surelyStartsWithoutANode(Cluster cluster, Pod pod, Arrivals arrivals) {
         return Stream.of(Taint.UNREACHABLE, Taint.UNSCHEDULABLE)
                         .noneMatch(key -> new Taint(key, "", Taint.NO_SCHEDULE)

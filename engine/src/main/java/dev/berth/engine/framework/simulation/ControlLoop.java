@@ -4,6 +4,7 @@ import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.PersistentVolumeClaim;
+import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.FeatureGates;
 import dev.berth.engine.framework.controller.Change;
@@ -13,6 +14,7 @@ import dev.berth.engine.framework.finding.ApiException;
 import dev.berth.engine.framework.workload.LiveGains;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -96,6 +98,10 @@ final class ControlLoop {
 
     void listenToWrites(Consumer<Write> listener) {
         writeListeners.add(listener);
+    }
+
+    void overlook(Collection<Pod> pods) {
+        cluster = cluster.overlooking(pods);
     }
 
     void reseed(long chosen) {

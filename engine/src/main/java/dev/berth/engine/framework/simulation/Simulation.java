@@ -2,6 +2,7 @@ package dev.berth.engine.framework.simulation;
 
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Release;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.ControlPlane;
@@ -17,6 +18,7 @@ import dev.berth.engine.framework.scheduler.SchedulingQueue;
 import dev.berth.engine.framework.workload.LiveGains;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -86,6 +88,13 @@ public final class Simulation {
     /** An independent copy with the same queues, timers and back-offs, and no listeners. */
     public Simulation fork() {
         return new Simulation(loop.copy());
+    }
+
+    /** A fork in which these pods are {@linkplain Cluster#overlooking overlooked}. */
+    public Simulation overlooking(Collection<Pod> pods) {
+        Simulation fork = fork();
+        fork.loop.overlook(pods);
+        return fork;
     }
 
     /** A fork that breaks ties in another way. */

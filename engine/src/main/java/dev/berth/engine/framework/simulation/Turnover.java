@@ -18,7 +18,7 @@ import java.util.List;
  */
 public record Turnover(
         Cluster cluster, Cause cause, Workload workload, Workload maker, List<Pod> pods, Pod next, int fewestReady) {
-    /** A restart replaces all the pods. A drain or a failure replaces those of any one node. */
+    /** A restart replaces all the pods. A drain or a failure replaces those of some nodes. */
     public enum Cause {
         RESTART,
         DRAIN,

@@ -7,6 +7,7 @@ import dev.berth.engine.core.model.Labels;
 import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.PodAffinityTerm;
+import dev.berth.engine.core.model.Requirement;
 import dev.berth.engine.core.state.NodeLoad;
 import dev.berth.engine.core.state.NodeTable;
 import dev.berth.engine.core.state.PodGroup;
@@ -25,7 +26,10 @@ import dev.berth.engine.framework.scheduler.QueueingHint;
 import dev.berth.engine.framework.scheduler.ScorePlugin;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -101,18 +105,8 @@ public final class InterPodAffinity implements ScorePlugin, FilterPlugin, Config
         BitSet open = nodes.all();
         prepare(state).forEach(check -> check.narrow(open, nodes));
         long closed = (long) nodes.size() - open.cardinality();
-        List<Arrival> rivals = avoidsOthers(pod)
-                ? arrivals.all()
-                : arrivals.once(
-                        InterPodAffinity.class,
-                        () -> arrivals.all().stream()
-                                .filter(each -> avoidsOthers(each.pod()))
-                                .toList());
-        for (Arrival arrival : rivals) {
-            Set<String> keys = new HashSet<>();
-            addKeysAvoiding(pod, arrival.pod(), state, keys);
-            addKeysAvoiding(arrival.pod(), pod, state, keys);
-            for (String key : keys) {
+        for (Arrival arrival : mayAvoid(pod, arrivals)) {
+            for (String key : keysApart(arrival.pod(), state)) {
                 long others = arrival.count() - (arrival.pod().equals(pod) ? 1 : 0);
                 closed += others * nodes.topology(key).largestDomain();
             }
@@ -120,8 +114,49 @@ public final class InterPodAffinity implements ScorePlugin, FilterPlugin, Config
         return (int) Math.min(nodes.size(), closed);
     }
 
-    private static boolean avoidsOthers(Pod pod) {
-        return !pod.spec().affinity().pods().requiredAway().isEmpty();
+    @Override
+    public boolean dependsOn(CycleState state, Arrivals arrivals) {
+        return FilterPlugin.super.dependsOn(state, arrivals)
+                || mayAvoid(state.pod(), arrivals).stream()
+                        .anyMatch(arrival -> !keysApart(arrival.pod(), state).isEmpty());
+    }
+
+    /** The arrivals that the pod avoids or that avoid it, and perhaps some more. */
+    private static Set<Arrival> mayAvoid(Pod pod, Arrivals arrivals) {
+        Map<List<String>, List<Arrival>> bySoughtLabel =
+                arrivals.once(InterPodAffinity.class, () -> bySoughtLabel(arrivals));
+        // Two arrivals that are equal still come both.
+        Set<Arrival> found = Collections.newSetFromMap(new IdentityHashMap<>(4));
+        found.addAll(bySoughtLabel.getOrDefault(List.of(), List.of()));
+        pod.labels().forEach((key, value) -> found.addAll(bySoughtLabel.getOrDefault(List.of(key, value), List.of())));
+        pod.spec().affinity().pods().requiredAway().forEach(term -> found.addAll(arrivals.mayMatch(term.selector())));
+        return found;
+    }
+
+    /** By the key and a value of a label that one of their terms needs, or else under the empty list. */
+    private static Map<List<String>, List<Arrival>> bySoughtLabel(Arrivals arrivals) {
+        Map<List<String>, List<Arrival>> filed = new HashMap<>();
+        for (Arrival arrival : arrivals.all()) {
+            for (PodAffinityTerm term : arrival.pod().spec().affinity().pods().requiredAway()) {
+                Requirement sought = term.selector().firstListing();
+                List<List<String>> labels = sought == null
+                        ? List.of(List.of())
+                        : sought.values().stream()
+                                .map(value -> List.of(sought.key(), value))
+                                .toList();
+                labels.forEach(label -> filed.computeIfAbsent(label, unused -> new ArrayList<>())
+                        .add(arrival));
+            }
+        }
+        return filed;
+    }
+
+    /** The topologies in which the attempt's pod and the other may not share a domain. */
+    private static Set<String> keysApart(Pod other, CycleState state) {
+        Set<String> keys = new HashSet<>();
+        addKeysAvoiding(state.pod(), other, state, keys);
+        addKeysAvoiding(other, state.pod(), state, keys);
+        return keys;
     }
 
     private static void addKeysAvoiding(Pod pod, Pod other, CycleState state, Set<String> keys) {

@@ -7,6 +7,7 @@ import dev.berth.engine.framework.admission.UsageLimiter;
 import dev.berth.engine.framework.scheduler.Arrival;
 import dev.berth.engine.framework.scheduler.Arrivals;
 import dev.berth.engine.framework.scheduler.CycleState;
+import java.util.Arrays;
 import java.util.List;
 
 /** Bounds how many nodes other pods can leave without devices for one pod, where its claims are simple enough to tell. */
@@ -50,6 +51,7 @@ final class Exhaustion {
                     - ask.need().count();
             toExhaust[node] = spare < 0 ? 0 : spare / greediest + 1;
         }
+        Arrays.sort(toExhaust);
         return arrivals.mostFilled(toExhaust);
     }
 

@@ -60,8 +60,7 @@ record EvictionHalts(boolean anyDown, boolean everywhere, Set<List<String>> zone
     }
 
     private static Map<List<String>, Integer> sizes(Cluster cluster) {
-        return cluster.nodes()
-                .derive(node -> List.of(zoneOf(node), node.labels().has(NOT_COUNTED)), BY_ZONE);
+        return cluster.nodes().derive(EvictionHalts::placeOf, BY_ZONE);
     }
 
     private static boolean halts(int size, int lost) {
@@ -74,6 +73,11 @@ record EvictionHalts(boolean anyDown, boolean everywhere, Set<List<String>> zone
     /** Whether a node that is down gets its NoExecute taint, or keeps the one that it has. */
     boolean allowsEviction(Node node, boolean hasBegun) {
         return !everywhere && (hasBegun || !zones.contains(zoneOf(node)));
+    }
+
+    /** All that counts of a node's labels. */
+    static List<?> placeOf(Node node) {
+        return List.of(zoneOf(node), node.labels().has(NOT_COUNTED));
     }
 
     private static List<String> zoneOf(Node node) {

@@ -70,7 +70,8 @@ public final class NodeLifecycle extends NamedController implements Guarantor {
         queue.enqueue(change.key());
         boolean isRelevant = queue.recall(HALTS).anyDown()
                 || Kinds.NODE.cast(change.latest()).isDown();
-        if (isRelevant && (change.alters(Kinds.NODE, Node::isDown) || change.alters(Kinds.NODE, Node::labels))) {
+        if (isRelevant
+                && (change.alters(Kinds.NODE, Node::isDown) || change.alters(Kinds.NODE, EvictionHalts::placeOf))) {
             queue.enqueue(SURVEY);
         }
     }

@@ -19,7 +19,6 @@ import dev.berth.engine.framework.scheduler.QueueingHint;
 import dev.berth.engine.framework.scheduler.ResourceSupplier;
 import dev.berth.engine.framework.scheduler.ScorePlugin;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
@@ -114,26 +113,7 @@ public final class NodeResourcesFit implements ScorePlugin, FilterPlugin, Config
     /** Takes each arrival to be as large as the largest, and to go where it fills a node soonest. */
     @Override
     public int mostRefused(CycleState state, Arrivals arrivals) {
-        return arrivals.once(List.of(Room.class, state.spec().requests()), () -> mostFilled(state, arrivals));
-    }
-
-    private static int mostFilled(CycleState state, Arrivals arrivals) {
-        NodeTable nodes = state.nodes();
-        long[] toFill = new long[nodes.size()];
-        long[] slots = nodes.allocatable(Resources.PODS);
-        Arrays.setAll(toFill, node -> Math.max(0, slots[node] - nodes.load(node).size()));
-        for (String resource : state.spec().requests().names()) {
-            long wanted = state.footprint().of(resource);
-            long largest = arrivals.all().stream()
-                    .mapToLong(arrival -> arrival.footprint().of(resource))
-                    .reduce(wanted, Math::max);
-            long[] allocatable = nodes.allocatable(resource);
-            for (int node = 0; wanted > 0 && node < toFill.length; node++) {
-                long spare = allocatable[node] - nodes.load(node).requested().of(resource) - wanted;
-                toFill[node] = Math.min(toFill[node], spare < 0 ? 0 : spare / largest + 1);
-            }
-        }
-        return arrivals.mostFilled(toFill);
+        return arrivals.once(List.of(Room.class, state.spec().requests()), () -> Filling.mostNodes(state, arrivals));
     }
 
     private static void addRoomFor(String resource, CycleState state, List<Check> checks) {

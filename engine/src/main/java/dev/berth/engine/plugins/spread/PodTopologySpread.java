@@ -126,11 +126,25 @@ public final class PodTopologySpread implements ScorePlugin, FilterPlugin, Confi
         }
         SpreadConstraint constraint = required.get(0);
         Topology topology = nodes.topology(constraint.topologyKey());
-        int[] sizes = new int[topology.size()];
-        Spreading.counted(constraint, topology.labelled(), state).stream()
-                .forEach(node -> sizes[topology.domainOf(node)]++);
-        int[] counted = IntStream.of(sizes).filter(size -> size > 0).sorted().toArray();
+        BitSet among = Spreading.counted(constraint, topology.labelled(), state);
+        int[] counted =
+                arrivals.onceInCluster(List.of(PodTopologySpread.class, constraint.topologyKey(), among), () -> {
+                    int[] sizes = new int[topology.size()];
+                    among.stream().forEach(node -> sizes[topology.domainOf(node)]++);
+                    return IntStream.of(sizes).filter(size -> size > 0).sorted().toArray();
+                });
         return nodes.size() - (counted.length < Math.max(1, constraint.minDomains()) ? 0 : counted[0]);
+    }
+
+    @Override
+    public boolean dependsOn(CycleState state, Arrivals arrivals) {
+        return constraints(state).stream()
+                .filter(SpreadConstraint::required)
+                .map(SpreadConstraint::selector)
+                .anyMatch(selector -> arrivals.mayMatch(selector).stream()
+                        .anyMatch(other ->
+                                other.pod().namespace().equals(state.pod().namespace())
+                                        && selector.matches(other.pod().labels())));
     }
 
     private static final class Skew implements Check {
