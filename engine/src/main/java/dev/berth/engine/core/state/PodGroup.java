@@ -31,10 +31,8 @@ public final class PodGroup {
             boolean isFinished = pod.isFinished();
             boolean isSpent = isFinished && pod.isSpent();
             int stage = (pod.isTerminating() ? 4 : 0) + (isFinished ? 2 : 0) + (isSpent ? 1 : 0);
-            int hash = (((pod.namespace().hashCode() * 31 + labels.hashCode()) * 31 + near.hashCode()) * 31
-                                    + away.hashCode())
-                            * 8
-                    + stage;
+            int hash = (((pod.namespace().hashCode() * 0x9E3779B9 + labels.hashCode()) * 31 + near.hashCode()) * 31
+                                    + away.hashCode()) * 31 + stage;
             return new Traits(pod.namespace(), labels, near, away, pod.isTerminating(), isFinished, isSpent, hash);
         }
 
