@@ -13,7 +13,8 @@ public final class Pod extends KubeObject {
     private static final String MIRROR_ANNOTATION = "kubernetes.io/config.mirror";
 
     private final PodSpec spec;
-    private final String nodeName; private final boolean hasNode;
+    private final String nodeName;
+    private final boolean hasNode;
     private final String phase;
 
     private final boolean isReady;
@@ -26,7 +27,8 @@ public final class Pod extends KubeObject {
         super(Kinds.POD, json);
         this.spec = new PodSpec(specJson());
         // Every index asks for these, and each walk down a large cluster's trees misses the processor's cache.
-        this.nodeName = spec.nodeName(); this.hasNode = !nodeName.isEmpty();
+        this.nodeName = spec.nodeName();
+        this.hasNode = !nodeName.isEmpty();
         this.phase = statusJson().string("phase", "Pending");
         this.isReady = is("Ready");
         this.awaitsResize = condition(RESIZE_PENDING) != null;

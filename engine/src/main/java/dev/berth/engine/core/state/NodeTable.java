@@ -46,12 +46,14 @@ public final class NodeTable {
 
     /** Both lists are in key order. */
     static NodeTable of(List<Node> nodes, List<Pod> pods) {
-        Map<String, List<Pod>> byNode = new HashMap<>();
-        for (Pod pod : pods) {
-            byNode.computeIfAbsent(pod.nodeName(), unused -> new ArrayList<>()).add(pod);
+        Map<String, List<Resident>> byNode = new HashMap<>();
+        for (Resident resident : residents(pods)) {
+            byNode.computeIfAbsent(resident.pod().nodeName(), unused -> new ArrayList<>())
+                    .add(resident);
         }
         NodeLoad[] loads = new NodeLoad[nodes.size()];
-        Arrays.setAll(loads, node -> loadOf(byNode.getOrDefault(nodes.get(node).name(), List.of())));
+        Arrays.setAll(
+                loads, node -> NodeLoad.of(byNode.getOrDefault(nodes.get(node).name(), List.of())));
         return new NodeTable(new NodeFacts(nodes.toArray(new Node[0])), Loads.of(loads));
     }
 
@@ -304,7 +306,9 @@ public final class NodeTable {
         }
         List<Node> more = new ArrayList<>(Arrays.asList(facts.nodes));
         more.add(-at - 1, node);
-        return new NodeTable(new NodeFacts(more.toArray(Node[]::new)), loads.inserted(-at - 1, loadOf(podsOnIt.get())));
+        return new NodeTable(
+                new NodeFacts(more.toArray(Node[]::new)),
+                loads.inserted(-at - 1, NodeLoad.of(residents(podsOnIt.get()))));
     }
 
     NodeTable without(String name) {
@@ -317,14 +321,14 @@ public final class NodeTable {
         return new NodeTable(new NodeFacts(fewer.toArray(Node[]::new)), loads.removed(at));
     }
 
-    private static NodeLoad loadOf(List<Pod> pods) {
+    private static List<Resident> residents(List<Pod> pods) {
         List<Resident> residents = new ArrayList<>(pods.size());
         for (Pod pod : pods) {
-            if (!pod.isFinished()) {
+            if (pod.hasNode() && !pod.isFinished()) {
                 residents.add(Resident.of(pod));
             }
         }
-        return NodeLoad.of(residents);
+        return residents;
     }
 
     NodeFacts facts() {

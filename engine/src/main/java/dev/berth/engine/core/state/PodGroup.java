@@ -32,7 +32,9 @@ public final class PodGroup {
             boolean isSpent = isFinished && pod.isSpent();
             int stage = (pod.isTerminating() ? 4 : 0) + (isFinished ? 2 : 0) + (isSpent ? 1 : 0);
             int hash = (((pod.namespace().hashCode() * 0x9E3779B9 + labels.hashCode()) * 31 + near.hashCode()) * 31
-                                    + away.hashCode()) * 31 + stage;
+                                    + away.hashCode())
+                            * 31
+                    + stage;
             return new Traits(pod.namespace(), labels, near, away, pod.isTerminating(), isFinished, isSpent, hash);
         }
 
@@ -54,10 +56,12 @@ public final class PodGroup {
             return hash;
         }
 
-        /** An order that means nothing, and is the same in every run. */
+        /** By namespace, and then in an order that means nothing and is the same in every run. */
         @Override
         public int compareTo(Traits other) {
-            int order = Integer.compare(hash, other.hash);
+            int order = namespace.equals(other.namespace)
+                    ? Integer.compare(hash, other.hash)
+                    : namespace.compareTo(other.namespace);
             return order != 0 || equals(other) ? order : toString().compareTo(other.toString());
         }
     }

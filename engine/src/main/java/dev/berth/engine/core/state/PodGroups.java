@@ -11,12 +11,12 @@ import dev.berth.engine.core.state.Term.Topic;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Every pod in its {@link PodGroup}, found by its labels or by the labels that its affinity terms look for. */
@@ -30,21 +30,28 @@ public final class PodGroups {
         this.index = index;
     }
 
-    /** The pods are in key order. */
+    /** The pods are in key order. They are taken a namespace at a time, which the processor's cache can hold. */
     static PodGroups of(List<Pod> pods) {
-        Map<Traits, List<Pod>> members = new HashMap<>();
-        for (Pod pod : pods) {
-            members.computeIfAbsent(Traits.of(pod), unused -> new ArrayList<>()).add(pod);
-        }
         Map<Traits, PodGroup> groups = new HashMap<>();
         Map<Term, List<Traits>> byTerm = new HashMap<>();
-        members.keySet().stream().sorted().forEachOrdered(traits -> {
-            PodGroup group = PodGroup.of(traits, Objects.requireNonNull(members.get(traits)));
-            groups.put(traits, group);
-            for (Term term : new HashSet<>(termsOf(group))) {
-                byTerm.computeIfAbsent(term, unused -> new ArrayList<>()).add(traits);
+        for (int at = 0; at < pods.size(); ) {
+            String namespace = pods.get(at).namespace();
+            Map<Traits, List<Pod>> members = new HashMap<>();
+            for (; at < pods.size() && pods.get(at).namespace().equals(namespace); at++) {
+                members.computeIfAbsent(Traits.of(pods.get(at)), unused -> new ArrayList<>(1))
+                        .add(pods.get(at));
             }
-        });
+            new TreeMap<>(members).forEach((traits, alike) -> {
+                PodGroup group = PodGroup.of(traits, alike);
+                groups.put(traits, group);
+                for (Term term : termsOf(group)) {
+                    List<Traits> filed = byTerm.computeIfAbsent(term, unused -> new ArrayList<>(1));
+                    if (filed.isEmpty() || !filed.get(filed.size() - 1).equals(traits)) {
+                        filed.add(traits);
+                    }
+                }
+            });
+        }
         return new PodGroups(new LayeredMap<>(groups), Postings.of(byTerm));
     }
 

@@ -159,9 +159,7 @@ record SchedulingCycle(Pod pod, Api api) {
     }
 
     private void park(UnschedulablePods.Message message, String nomination) {
-        api.remember(
-                UnschedulablePods.MEMO,
-                api.recall(UnschedulablePods.MEMO).with(pod, PodShape.of(api.cluster(), pod), message));
+        api.remember(UnschedulablePods.MEMO, api.recall(UnschedulablePods.MEMO).with(api.cluster(), pod, message));
         report(message, nomination);
     }
 

@@ -53,13 +53,16 @@ record UnschedulablePods(
         return byNeeds.isEmpty();
     }
 
-    UnschedulablePods with(Pod pod, PodShape shape, Message message) {
+    UnschedulablePods with(Cluster cluster, Pod pod, Message message) {
+        PodShape shape = PodShape.of(cluster, pod);
         UnschedulablePods rest = shape.equals(shapes.get(pod.key())) ? this : without(pod);
         return new UnschedulablePods(
                 rest.holding(shape, rest.podsOf(shape).plus(pod)),
                 rest.messages.plus(shape, message),
                 shapes.plus(pod.key(), shape),
-                rest.byNeeds.containsKey(shape.needs()) ? rest.hopeful : rest.hopeful.plus(shape.needs()));
+                rest.byNeeds.containsKey(shape.needs()) || Prospect.of(cluster, pod) == Prospect.HOPELESS
+                        ? rest.hopeful
+                        : rest.hopeful.plus(shape.needs()));
     }
 
     private UnschedulablePods without(Pod pod) {
