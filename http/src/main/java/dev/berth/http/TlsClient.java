@@ -33,6 +33,8 @@ import org.eclipse.jetty.compression.gzip.GzipCompression;
 import org.eclipse.jetty.http.HttpCookieStore;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpMethod;
+import org.eclipse.jetty.io.ArrayByteBufferPool;
+import org.eclipse.jetty.io.ByteBufferPool;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.util.component.LifeCycle;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
@@ -80,8 +82,9 @@ public final class TlsClient implements AutoCloseable {
     private static final class Gzip extends ContentDecoder.Factory {
         private final GzipCompression compression = new GzipCompression();
 
-        Gzip() {
+        Gzip(ByteBufferPool buffers) {
             super("gzip");
+            compression.setByteBufferPool(buffers);
             compression.getDefaultDecoderConfig().setBufferSize(BUFFER);
             installBean(compression);
         }
@@ -114,8 +117,9 @@ public final class TlsClient implements AutoCloseable {
         if (proxy != null) {
             use(proxy);
         }
+        jetty.setByteBufferPool(new ArrayByteBufferPool());
         // Left to itself, Jetty would open every jar to look for decoders.
-        jetty.getContentDecoderFactories().put(new Gzip());
+        jetty.getContentDecoderFactories().put(new Gzip(jetty.getByteBufferPool()));
         // Each buffer is handed from one thread to another, and TLS is quicker on the heap.
         jetty.setResponseBufferSize(BUFFER);
         jetty.setUseInputDirectByteBuffers(false);

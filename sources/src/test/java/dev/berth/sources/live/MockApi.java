@@ -10,7 +10,9 @@ import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.framework.admission.KindSpec;
 import dev.berth.engine.plugins.Standard;
 import dev.berth.http.CertifiedKey;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
@@ -39,6 +41,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
@@ -59,6 +62,8 @@ final class MockApi implements AutoCloseable {
 
     /** Keeps a watch open, and sends what {@link #emit} is given. */
     static final Answer FOLLOW = new Answer(200, "follow");
+
+    private static final String GZIP = "\u001f\u008b";
 
     record Answer(int code, String body, String retryAfter) {
         Answer(int code, String body) {
@@ -171,6 +176,15 @@ final class MockApi implements AutoCloseable {
                         .toString());
     }
 
+    /** For an answer of one byte a character. */
+    static Answer compressed(Answer plain) throws IOException {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (OutputStream gzip = new GZIPOutputStream(packed)) {
+            gzip.write(plain.body().getBytes(StandardCharsets.ISO_8859_1));
+        }
+        return new Answer(plain.code(), packed.toString(StandardCharsets.ISO_8859_1));
+    }
+
     static Answer status(int code) {
         return new Answer(code, "{\"kind\": \"Status\", \"message\": \"no\"}");
     }
@@ -247,6 +261,9 @@ final class MockApi implements AutoCloseable {
             if (!answer.retryAfter().isEmpty()) {
                 exchange.getResponseHeaders().add("Retry-After", answer.retryAfter());
             }
+            if (answer.body().startsWith(GZIP)) {
+                exchange.getResponseHeaders().add("Content-Encoding", "gzip");
+            }
             exchange.sendResponseHeaders(answer.code(), answer.equals(CUT_OFF) ? 1000 : 0);
             while (answer.equals(FOLLOW)) {
                 exchange.getResponseBody().flush();
@@ -256,6 +273,7 @@ final class MockApi implements AutoCloseable {
                     .write(answer.body()
                             .getBytes(
                                     answer.body().startsWith("k8s\0")
+                                                    || answer.body().startsWith(GZIP)
                                             ? StandardCharsets.ISO_8859_1
                                             : StandardCharsets.UTF_8));
             exchange.getResponseBody().flush();

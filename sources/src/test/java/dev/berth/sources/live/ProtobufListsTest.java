@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.Pod;
+import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.plugins.Standard;
 import dev.berth.engine.testing.Fixtures;
 import dev.berth.sources.UnreadableClusterException;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -77,6 +79,31 @@ class ProtobufListsTest {
 
         api.on(PODS, new Answer(400, envelope("Status", text(3, "not like that"))));
         assertThatThrownBy(this::read).hasMessageContaining("HTTP 400: not like that");
+    }
+
+    @Test
+    void readsACompressedPageThatFillsManyBuffers() throws IOException {
+        String[] many = IntStream.range(0, 300)
+                .mapToObj(i -> pod("a" + i, text(10, "n".repeat(1000))))
+                .toArray(String[]::new);
+        api.on(PODS, MockApi.compressed(page("two", many)), page("", pod("b", "")));
+
+        assertThat(read()).hasSize(301);
+        assertThat(api.headers).contains("accept-encoding=gzip");
+    }
+
+    @Test
+    void aQuestionThatAppliesNothingKeepsTheManagersButNotTheirFields() {
+        String entry = text(17, text(1, "kubelet") + text(7, text(1, "{\"f:status\": {}}")));
+        api.on(PODS, page("", text(2, text(1, text(1, "a") + text(3, "shop") + entry))));
+        Cluster asked = LiveCluster.readToAsk(
+                        Standard.CONTROL_PLANE, connection, null, cluster -> cluster, null, text -> {})
+                .cluster();
+
+        assertThat(read().get(0).metadata().objects("managedFields"))
+                .containsExactly(Fixtures.tree("{manager: kubelet, fieldsV1: {'f:status': {}}}"));
+        assertThat(asked.list(Kinds.POD).get(0).metadata().objects("managedFields"))
+                .containsExactly(Fixtures.tree("{manager: kubelet}"));
     }
 
     private List<Pod> read() {
