@@ -216,10 +216,12 @@ final class StaticBinding {
                                     + Words.shortened(volume.labels().toString(), 120) + ")");
         } else if (mismatch instanceof VolumeMismatch.Taken taken) {
             return taken(volume, taken.holder());
+        } else if (mismatch instanceof VolumeMismatch.NotAvailable unavailable) {
+            return "is " + unavailable.phase();
+        } else if (mismatch instanceof VolumeMismatch.Terminating) {
+            return "is being deleted";
         }
-        return mismatch instanceof VolumeMismatch.NotAvailable unavailable
-                ? "is " + unavailable.phase()
-                : "is being deleted";
+        throw new IllegalStateException("no words for " + mismatch);
     }
 
     private String taken(PersistentVolume volume, ClaimReference holder) {
