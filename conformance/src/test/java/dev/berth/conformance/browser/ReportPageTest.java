@@ -8,6 +8,7 @@ import dev.berth.conformance.harness.Result;
 import dev.berth.conformance.harness.Scratch;
 import dev.berth.conformance.harness.Wait;
 import dev.berth.engine.analysis.WhatIf;
+import dev.berth.engine.analysis.apply.Delivery;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
@@ -352,7 +353,7 @@ class ReportPageTest {
         List<KubeObject> many = IntStream.range(10, 55)
                 .<KubeObject>mapToObj(i -> Sketch.deployment("app-" + i, 0, ""))
                 .toList();
-        open(Pages.plan(Pages.SHOP, new WhatIf.Apply("file", many)));
+        open(Pages.plan(Pages.SHOP, new WhatIf.Apply(Delivery.of("file", many))));
         assertThat(texts("#workloads .more")).containsExactly("Show more (5 left)");
 
         type("/", "app-54");

@@ -2,7 +2,6 @@ package dev.berth.engine.analysis;
 
 import dev.berth.engine.analysis.apply.Delivery;
 import dev.berth.engine.core.model.Key;
-import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.Release;
 import dev.berth.engine.core.model.Taint;
 import dev.berth.engine.core.state.Cluster;
@@ -17,11 +16,7 @@ public sealed interface WhatIf {
     }
 
     /** The manifests of one {@code -f}, applied as the tool that manages them would. */
-    record Apply(Delivery delivery) implements WhatIf {
-        public Apply(String source, List<KubeObject> objects) {
-            this(Delivery.of(source, objects));
-        }
-    }
+    record Apply(Delivery delivery) implements WhatIf {}
 
     /** The control plane moves to a later release. The nodes stay as they are. */
     record Upgrade(Release release) implements WhatIf {}

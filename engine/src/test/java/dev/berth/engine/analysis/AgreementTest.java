@@ -2,6 +2,7 @@ package dev.berth.engine.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.berth.engine.analysis.apply.Delivery;
 import dev.berth.engine.analysis.guard.Concern;
 import dev.berth.engine.analysis.guard.Tally;
 import dev.berth.engine.analysis.guard.WriteVerdict;
@@ -110,7 +111,7 @@ class AgreementTest {
             } catch (ApiException immutable) {
                 continue;
             }
-            Plan plan = plan(cluster, new WhatIf.Apply("file", List.of(given)));
+            Plan plan = plan(cluster, new WhatIf.Apply(Delivery.of("file", List.of(given))));
             boolean hangsOnATie = plan.report().toString().contains(" runs");
             boolean wasStuck =
                     !Diagnosis.of(cluster, List.of(given.key())).findings().isEmpty();
@@ -150,11 +151,11 @@ class AgreementTest {
             RandomCluster random = new RandomCluster(seed, 9);
             Simulation resting = Planner.rested(random.cluster(), Options.DEFAULT.quiet());
             for (int i = 0; i < 40; i++) {
-                WhatIf file = new WhatIf.Apply(
+                WhatIf file = new WhatIf.Apply(Delivery.of(
                         "file",
                         IntStream.rangeClosed(0, i % 2)
                                 .<KubeObject>mapToObj(n -> random.workload("new" + n, 2 + random.below(4)))
-                                .toList());
+                                .toList()));
                 Play first = new Play(resting.fork(), List.of(state -> file));
                 if (!first.journal().hasPlacements() || !Ties.cannotMatter(first)) {
                     continue;

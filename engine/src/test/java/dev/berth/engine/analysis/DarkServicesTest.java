@@ -8,6 +8,7 @@ import static dev.berth.engine.testing.Sketch.over;
 import static dev.berth.engine.testing.Sketch.real;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.berth.engine.analysis.apply.Delivery;
 import dev.berth.engine.core.json.JsonText;
 import dev.berth.engine.core.model.Deployment;
 import dev.berth.engine.core.model.Key;
@@ -60,7 +61,7 @@ class DarkServicesTest {
     }
 
     private static WhatIf file(KubeObject... objects) {
-        return new WhatIf.Apply("file", List.of(objects));
+        return new WhatIf.Apply(Delivery.of("file", List.of(objects)));
     }
 
     private static List<Finding> audit(Cluster cluster) {

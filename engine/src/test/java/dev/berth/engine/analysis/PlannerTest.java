@@ -16,6 +16,7 @@ import static dev.berth.engine.testing.Sketch.volume;
 import static dev.berth.engine.testing.Sketch.withSidecars;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.berth.engine.analysis.apply.Delivery;
 import dev.berth.engine.core.model.Deployment;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kind;
@@ -59,7 +60,7 @@ class PlannerTest {
     }
 
     private static WhatIf file(KubeObject... objects) {
-        return new WhatIf.Apply("file", List.of(objects));
+        return new WhatIf.Apply(Delivery.of("file", List.of(objects)));
     }
 
     private static List<String> findings(Plan plan) {

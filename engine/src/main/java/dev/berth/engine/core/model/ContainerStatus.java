@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What the kubelet reports of one container. */
-public record ContainerStatus(JsonObject json, boolean isInit) {
+public record ContainerStatus(JsonObject json) {
     public static final String CONFIG_ERROR = "CreateContainerConfigError";
 
     public record Waiting(String reason, String message) {

@@ -90,11 +90,11 @@ public final class Pod extends KubeObject {
     }
 
     public List<ContainerStatus> containerStatuses() {
-        return statusJson().array("containerStatuses").map(status -> new ContainerStatus(status, false));
+        return statusJson().array("containerStatuses").map(ContainerStatus::new);
     }
 
     public List<ContainerStatus> initContainerStatuses() {
-        return statusJson().array("initContainerStatuses").map(status -> new ContainerStatus(status, true));
+        return statusJson().array("initContainerStatuses").map(ContainerStatus::new);
     }
 
     /** Those of the init containers first. */

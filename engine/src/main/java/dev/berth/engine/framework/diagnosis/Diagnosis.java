@@ -95,7 +95,7 @@ public final class Diagnosis {
         for (Subject subject : Subject.around(diagnosis.cluster, keys)) {
             if (keys.contains(subject.key())
                     || subject.anyMember(member -> keys.contains(member.key()) || waitsFor(member, keys))) {
-                diagnosis.examine(subject, true);
+                diagnosis.examineAsked(subject);
             }
         }
         keys.stream()
@@ -111,9 +111,9 @@ public final class Diagnosis {
         for (Key key : keys) {
             KubeObject object = diagnosis.cluster.get(key);
             if (object instanceof Workload workload) {
-                diagnosis.examine(Subject.ofRollout(diagnosis.inquiry, workload), true);
+                diagnosis.examineAsked(Subject.ofRollout(diagnosis.inquiry, workload));
             } else if (object instanceof Pod pod) {
-                diagnosis.examine(new Subject(key, pod, List.of(), List.of(pod)), true);
+                diagnosis.examineAsked(new Subject(key, pod, List.of(), List.of(pod)));
             } else if (object != null) {
                 diagnosis.examineOther(object, false, true);
             }
@@ -151,9 +151,9 @@ public final class Diagnosis {
         examined += subjects.size();
     }
 
-    private void examine(Subject subject, boolean asked) {
+    private void examineAsked(Subject subject) {
         examined++;
-        findings.addAll(SubjectDiagnosis.of(inquiry, subject, asked));
+        findings.addAll(SubjectDiagnosis.of(inquiry, subject, true));
     }
 
     /** An object that an earlier finding already blames gets none of its own. */

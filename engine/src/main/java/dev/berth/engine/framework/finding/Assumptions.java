@@ -90,7 +90,7 @@ public record Assumptions(SortedMap<Assumption, SortedSet<Key>> affected) {
                 List.of(),
                 0,
                 null,
-                List.of(new Obstacle.Assumed(assumptions)),
+                List.of(new Obstacle.Assumed()),
                 List.of(),
                 "");
     }

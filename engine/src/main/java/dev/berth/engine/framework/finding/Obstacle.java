@@ -4,7 +4,6 @@ import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Pod;
-import dev.berth.engine.core.state.Assumption;
 import java.util.List;
 import java.util.SortedMap;
 
@@ -36,5 +35,5 @@ public interface Obstacle {
     }
 
     /** Nothing is known to be wrong, but the good news rests on these. */
-    record Assumed(List<Assumption> assumptions) implements Obstacle {}
+    record Assumed() implements Obstacle {}
 }

@@ -12,6 +12,7 @@ import dev.berth.engine.core.model.PriorityClass;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.admission.KindSpec;
 import dev.berth.engine.framework.admission.Names;
+import dev.berth.engine.plugins.priority.Priority;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -160,12 +161,7 @@ public final class Kueue {
         if (own != null) {
             return own.value();
         }
-        String name = spec.priorityClassName();
-        return cluster.list(Kinds.PRIORITY_CLASS).stream()
-                .filter(each ->
-                        name.isEmpty() ? each.isGlobalDefault() : each.name().equals(name))
-                .mapToInt(PriorityClass::value)
-                .min()
-                .orElse(0);
+        PriorityClass ofPods = Priority.classFor(cluster, spec.priorityClassName());
+        return ofPods == null ? 0 : ofPods.value();
     }
 }
