@@ -77,13 +77,6 @@ class NodeGroupsTest {
                   template: {metadata: {labels: {app: web}}, spec: {nodeSelector: {%s}, containers: [{name: c, image: i, resources: {requests: {cpu: 3}}}]}}}}""".formatted(replicas, selector));
     }
 
-    private String withoutAutoProvisioning() throws IOException {
-        return "--ecosystem "
-                + new Shop(folder)
-                        .file("off.yaml", "autoscalers: {GKE node auto-provisioning: {mayCreatePools: false}}")
-                + " ";
-    }
-
     private void assertPlan(int replicas, String selector, String options, int exit, String... phrases)
             throws IOException {
         Run run = cluster().run("plan " + options + "-f", web(replicas, selector));
@@ -108,7 +101,7 @@ class NodeGroupsTest {
         status(group(group, 1, 3));
 
         assertPlan(3, labels, "--strict ", 0, "new -> 3 of 3");
-        assertPlan(4, labels, withoutAutoProvisioning(), 1, "new -> 3 of 4", "is at its limit of 3 nodes");
+        assertPlan(4, labels, "", 1, "new -> 3 of 4", "is at its limit of 3 nodes");
     }
 
     @Test
@@ -170,17 +163,6 @@ class NodeGroupsTest {
         status(group(GKE.formatted("z1", "nap-e2-11111111"), 1, 1));
 
         assertPlan(2, "", "", 0, "UNKNOWN");
-    }
-
-    @Test
-    void autoProvisioningThatHasMadeNoPoolCannotBeRuledOut() throws IOException {
-        String pool = "cloud.google.com/gke-nodepool: def";
-        node("gke-c-def-11111111-abcd", pool, "");
-        status(group(GKE.formatted("z1", "def-11111111"), 1, 1));
-
-        assertPlan(2, "", "", 0, "UNKNOWN", "GKE's node auto-provisioning may create more");
-        assertPlan(2, pool, "", 1, "BLOCKED");
-        assertPlan(2, "", withoutAutoProvisioning(), 1, "BLOCKED");
     }
 
     @Test

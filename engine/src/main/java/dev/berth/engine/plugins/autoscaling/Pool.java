@@ -110,16 +110,6 @@ public interface Pool {
         return Map.of();
     }
 
-    /** Whether its autoscaler may be set to give up minValues where they leave a pod no node. */
-    default boolean mayRelaxMinValues() {
-        return false;
-    }
-
-    /** Whether its autoscaler may be set to create another pool for the pod, though nothing shows that it is. */
-    default boolean mayGetSiblingFor(Pod pod) {
-        return false;
-    }
-
     /** Whether it treats a pod's preferences as requirements for as long as they can be met. */
     default boolean honoursPreferences() {
         return false;

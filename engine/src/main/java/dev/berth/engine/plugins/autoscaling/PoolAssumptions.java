@@ -3,7 +3,6 @@ package dev.berth.engine.plugins.autoscaling;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
-import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.state.Assumption;
@@ -22,30 +21,22 @@ public final class PoolAssumptions implements Assumer {
     @Override
     public void ofPlacement(Pod pod, Premises premises) {
         Cluster cluster = premises.cluster();
-        KubeObject owner = cluster.controllerOf(pod);
-        List<Pod> replicas = owner == null ? List.of(pod) : cluster.controlledBy(owner, Kinds.POD);
-        Pod waiting = Lists.find(replicas, each -> each.isActive() && !each.hasNode());
-        if (waiting != null) {
-            premises.facts()
-                    .get(ScaleUps.POOLS)
-                    .doubtsAbout(waiting)
-                    .forEach(doubt -> premises.assume(
-                            new Assumption(doubt.pool().key(), Assumption.Why.NOT_EVALUATED, doubt.assumed())));
-        }
         if (pod.isOfDaemonSet() || cluster.nodes().derive(AddedNode.ALL).isEmpty()) {
             return;
         }
-        List<Node> added = replicas.stream()
-                .map(Pod::nodeName)
-                .distinct()
-                .<Node>mapMulti((name, found) -> {
-                    // In a served cluster, or a saved plan, a node that was added before is real.
-                    if (cluster.get(Kinds.NODE.key("", name)) instanceof Node node
-                            && premises.gains().observed().get(node.key()) == null) {
-                        found.accept(node);
-                    }
-                })
-                .toList();
+        KubeObject owner = cluster.controllerOf(pod);
+        List<Node> added = (owner == null ? List.of(pod) : cluster.controlledBy(owner, Kinds.POD))
+                .stream()
+                        .map(Pod::nodeName)
+                        .distinct()
+                        .<Node>mapMulti((name, found) -> {
+                            // In a served cluster, or a saved plan, a node that was added before is real.
+                            if (cluster.get(Kinds.NODE.key("", name)) instanceof Node node
+                                    && premises.gains().observed().get(node.key()) == null) {
+                                found.accept(node);
+                            }
+                        })
+                        .toList();
         for (Pool pool : premises.facts().get(ScaleUps.POOLS).all()) {
             List<Node> own = added.stream()
                     .filter(node -> AddedNode.poolOf(node).equals(pool.title()))

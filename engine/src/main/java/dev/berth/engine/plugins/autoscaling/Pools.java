@@ -48,34 +48,6 @@ final class Pools {
         return ofWaiting.alike(pod).isEmpty() ? new Packing(cluster, all, all, List.of(pod)) : ofWaiting;
     }
 
-    /** A pool whose refusal stands only if a setting that berth cannot read is as {@code assumed} says. */
-    record Doubt(Pool pool, String assumed) {}
-
-    /** None for a pod that gets a place, or that the real autoscaler has spoken of. */
-    List<Doubt> doubtsAbout(Pod pod) {
-        boolean isAnyOpen = arePlayedFor(pod)
-                && all.stream().anyMatch(pool -> pool.mayRelaxMinValues() || pool.mayGetSiblingFor(pod));
-        Packing packing = isAnyOpen && Autoscalers.in(cluster).lastWord(pod) == null ? with(pod) : null;
-        Pod left = packing == null ? null : ScaleUps.unplaced(packing, pod);
-        if (packing == null || left == null) {
-            return List.of();
-        }
-        List<Doubt> doubts = new ArrayList<>();
-        for (PoolRefusal refusal : PoolRefusal.all(packing, left)) {
-            Pool pool = refusal.pool();
-            boolean isForMinValues = refusal instanceof PoolRefusal.TooFewValues
-                    || (refusal instanceof PoolRefusal.Halted halted
-                            && pool.haltsFor(left).contains(halted.halt()));
-            if (isForMinValues && pool.mayRelaxMinValues()) {
-                doubts.add(new Doubt(pool, "keeps to its minValues, which the policy BestEffort would relax"));
-            } else if (pool.mayGetSiblingFor(pod)) {
-                doubts.add(
-                        new Doubt(pool, "lists all node groups, though GKE's node auto-provisioning may create more"));
-            }
-        }
-        return doubts;
-    }
-
     /** The autoscalers that show in the cluster, and may have pools besides these. */
     List<String> unplayed() {
         List<String> names = new ArrayList<>(Autoscalers.in(cluster).names());

@@ -47,7 +47,6 @@ public final class ScaleUps implements NodeProvider, PredictionExaminer {
                     .filter(ScaleUps::isUncertain)
                     .forEach(refusal -> names.add(refusal.pool().autoscaler()));
         }
-        pools.doubtsAbout(pod).forEach(doubt -> names.add(doubt.pool().autoscaler()));
         return List.copyOf(names);
     }
 

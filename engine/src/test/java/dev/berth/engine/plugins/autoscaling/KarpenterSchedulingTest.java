@@ -5,8 +5,6 @@ import static dev.berth.engine.testing.NodePools.requirement;
 import static dev.berth.engine.testing.NodePools.web;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.berth.engine.analysis.Planner;
-import dev.berth.engine.analysis.WhatIf;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
@@ -14,20 +12,16 @@ import dev.berth.engine.core.model.Labels;
 import dev.berth.engine.core.model.MachineType;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.state.Cluster;
-import dev.berth.engine.core.state.Workers;
 import dev.berth.engine.framework.diagnosis.Diagnosis;
 import dev.berth.engine.framework.finding.Finding;
-import dev.berth.engine.framework.finding.Report;
 import dev.berth.engine.framework.finding.Status;
 import dev.berth.engine.framework.simulation.AddedNode;
 import dev.berth.engine.framework.simulation.Simulation;
-import dev.berth.engine.testing.Fixtures;
 import dev.berth.engine.testing.NodePools;
 import dev.berth.engine.testing.Sketch;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -160,8 +154,7 @@ class KarpenterSchedulingTest {
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', textBlock = """
             a large pod | | requests: {cpu: 100} | ? a spot
-            a pod past any machine | | requests: {cpu: 2000} | !has no machine with 2k cpu
-            a giant for its CPUs alone | | requests: {cpu: 500} | ? a spot
+            a pod past any machine | | requests: {cpu: 500} | !has no machine with 500 cpu
             a pod for the giants | | requests: {cpu: 500, memory: 8Ti} | ? a spot
             more memory than any has | | requests: {memory: 512Ti} | !has no machine with 512Ti memory
             the pool bounds its CPUs | requirements: [CPU In 4, 8;] | requests: {cpu: 8} | !has no machine with room for 8 cpu
@@ -211,40 +204,6 @@ class KarpenterSchedulingTest {
                         pool("main", yaml("requirements: [{key: INSTANCE, operator: Exists, minValues: 2}]")),
                         web(1, yaml("requests: {cpu: 6}"))),
                 "m5.2xlarge b spot");
-    }
-
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-        INSTANCE | requests: {cpu: 6}      | hidden     | UNKNOWN
-        ZONE     | nodeSelector: {ZONE: a} | hidden     | UNKNOWN
-        INSTANCE | requests: {cpu: 9}      | hidden     | BLOCKED
-        INSTANCE | requests: {cpu: 6}      | Strict     | BLOCKED
-        INSTANCE | requests: {cpu: 6}      | BestEffort |
-        """)
-    void minValuesBlockAPlanOnlyUnderAPolicyThatShows(
-            String label, String pod, String policy, @Nullable Status status) {
-        KubeObject karpenter = Fixtures.object(Kinds.DEPLOYMENT, "karpenter", """
-            spec: {selector: {matchLabels: {app: k}}, template: {metadata: {labels: {app: k}},
-              spec: {containers: [{name: c, image: i, env: [{name: MIN_VALUES_POLICY, value: %s}]}]}}}""".formatted(policy));
-        Cluster cluster = NodePools.cluster(
-                        NodePools.TYPES,
-                        Sketch.node("fixed", 1, "b"),
-                        karpenter,
-                        web(0, yaml(pod)),
-                        pool("main", yaml("requirements: [{key: " + label + ", operator: Exists, minValues: 2}]")))
-                .cluster();
-
-        Report report = Planner.plan(
-                        cluster,
-                        List.of(state -> new WhatIf.Scale(Kinds.DEPLOYMENT.key("default", "web"), 1)),
-                        false,
-                        Workers.ONE)
-                .report();
-
-        assertThat(report.findings())
-                .extracting(Finding::status)
-                .containsExactlyElementsOf(Stream.ofNullable(status).toList());
-        assertThat(report.assumptions().toString().contains("BestEffort")).isEqualTo(status == Status.UNKNOWN);
     }
 
     @Test

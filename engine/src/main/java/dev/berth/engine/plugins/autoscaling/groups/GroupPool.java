@@ -364,18 +364,4 @@ final class GroupPool implements Pool {
         String pool = shapes.isEmpty() ? "" : shapes.get(0).labels().getOrEmpty(provider.label);
         return provider.command(pool.isEmpty() ? provider.poolOf(group.name()) : pool, group.min(), size);
     }
-
-    /** GKE's node auto-provisioning leaves no trace until it has made a pool. It makes none of a name that a pod asks for. */
-    @Override
-    public boolean mayGetSiblingFor(Pod pod) {
-        return Provider.of(group.name()) == Provider.GKE
-                && cluster.coverage()
-                        .ecosystem()
-                        .section("autoscalers")
-                        .object("GKE node auto-provisioning")
-                        .bool("mayCreatePools")
-                && Wishes.labelsFor(cluster, pod).stream()
-                        .anyMatch(way -> Stream.of(Provider.GKE.label, Labels.HOSTNAME, ComputeClass.LABEL)
-                                .noneMatch(label -> way.get(label).isFinite()));
-    }
 }

@@ -5,7 +5,6 @@ import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Condition;
 import dev.berth.engine.core.model.Deployment;
 import dev.berth.engine.core.model.Key;
-import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.Labels;
 import dev.berth.engine.core.model.MachineType;
 import dev.berth.engine.core.model.Node;
@@ -44,11 +43,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A NodePool with its node class and its machines. */
 final class KarpenterPool implements Pool {
-    private static final String STRICT = "Strict";
-    private static final String BEST_EFFORT = "BestEffort";
     private static final Place REQUIREMENTS = Place.ROOT.field("spec", "template", "spec", "requirements");
 
-    /** The policy BestEffort marks the nodes for which it gave way. */
+    /** Karpenter's flags cannot be read, but its policy BestEffort marks the nodes for which it gave way. */
     private static final Function<List<Node>, Boolean> RELAXES_MIN_VALUES = nodes -> nodes.stream()
             .anyMatch(node -> "true".equals(node.annotations().get("karpenter.sh/nodeclaim-min-values-relaxed")));
 
@@ -60,7 +57,6 @@ final class KarpenterPool implements Pool {
     private final Constraints constraints;
     private final Fleet fleet;
     private final Map<String, Integer> minValues;
-    private final boolean mayRelaxMinValues;
     private final List<Halt> halts = new ArrayList<>();
 
     KarpenterPool(Cluster cluster, NodePool pool, MachineTypes types) {
@@ -73,33 +69,10 @@ final class KarpenterPool implements Pool {
                 : cluster.get(cloud.classKind(), pool.template().className());
         this.constraints = new Constraints(cluster, pool, nodeClass);
         this.fleet = new Fleet(cluster, pool);
-        String policy = pool.template().minValues().isEmpty() ? STRICT : minValuesPolicy();
-        this.minValues = policy.equals(BEST_EFFORT) ? Map.of() : pool.template().minValues();
-        this.mayRelaxMinValues = !policy.equals(STRICT) && !policy.equals(BEST_EFFORT);
+        this.minValues = cluster.nodes().derive(Node::annotations, RELAXES_MIN_VALUES)
+                ? Map.of()
+                : pool.template().minValues();
         findHalts();
-    }
-
-    /** Karpenter's own Deployments, where it does not run outside the cluster. */
-    private List<Deployment> controllers() {
-        return cluster.keys(Index.DEPLOYMENTS_BY_WORD, "karpenter").stream()
-                .filter(key -> cloud == Cloud.AWS && key.name().equals("karpenter"))
-                .map(key -> cluster.get(Kinds.DEPLOYMENT, key.namespace(), key.name()))
-                .filter(Objects::nonNull)
-                .toList();
-    }
-
-    /** Neither of the two where nothing shows it, as in a snapshot, which hides the values of variables. */
-    private String minValuesPolicy() {
-        if (cluster.nodes().derive(Node::annotations, RELAXES_MIN_VALUES)) {
-            return BEST_EFFORT;
-        }
-        return controllers().stream()
-                .flatMap(controller -> controller.template().spec().allContainers().stream())
-                .flatMap(container -> container.json().objects("env").stream())
-                .filter(variable -> variable.string("name").equals("MIN_VALUES_POLICY"))
-                .map(variable -> variable.string("value"))
-                .findFirst()
-                .orElse("");
     }
 
     private void findHalts() {
@@ -123,9 +96,11 @@ final class KarpenterPool implements Pool {
                     NodePool.TEMPLATE + ".requirements",
                     "Correct the requirement of " + title() + " on " + label + ".");
         }
-        for (Deployment controller : controllers()) {
-            Key key = controller.key();
-            if (!controller.statusJson().isEmpty() && controller.reported("readyReplicas") == 0) {
+        for (Key key : cloud == Cloud.AWS ? cluster.keys(Index.DEPLOYMENTS_BY_WORD, "karpenter") : Set.<Key>of()) {
+            if (key.name().equals("karpenter")
+                    && cluster.get(key) instanceof Deployment controller
+                    && !controller.statusJson().isEmpty()
+                    && controller.reported("readyReplicas") == 0) {
                 halts.add(new Halt(
                         "is not acted on, since Karpenter has no ready pod",
                         new Cause(key, "status.readyReplicas", "is Karpenter, and has no ready pod"),
@@ -293,11 +268,6 @@ final class KarpenterPool implements Pool {
     @Override
     public Map<String, Integer> minValues() {
         return types.isComplete() ? minValues : Map.of();
-    }
-
-    @Override
-    public boolean mayRelaxMinValues() {
-        return mayRelaxMinValues;
     }
 
     @Override

@@ -43,6 +43,7 @@ final class NodePool extends KubeObject {
         return specJson().integer("weight", 0);
     }
 
+    /** It keeps a number of nodes, whatever pods there are. */
     boolean neverConsolidates() {
         return specJson().object("disruption").string("consolidateAfter").equals("Never");
     }
@@ -56,7 +57,6 @@ final class NodePool extends KubeObject {
                                 || budget.strings("reasons").contains("Underutilized")));
     }
 
-    /** It keeps a number of nodes, whatever pods there are. */
     boolean isStatic() {
         return specJson().has("replicas");
     }

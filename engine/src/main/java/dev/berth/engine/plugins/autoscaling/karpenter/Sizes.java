@@ -19,10 +19,13 @@ import org.jspecify.annotations.Nullable;
 /** How large a NodePool's machines are: the known types as its node class sets them up, and those that may exist besides. */
 final class Sizes {
     private static final List<Long> CPUS = LongStream.of(
-                    1, 2, 4, 8, 12, 16, 24, 32, 48, 64, 72, 96, 128, 192, 256, 384, 448, 896, 1920)
+                    1, 2, 4, 8, 12, 16, 24, 32, 48, 64, 72, 96, 128, 192, 256, 384, 448)
             .boxed()
             .toList();
+    /** The few machines with more CPUs than that are made for pods that need terabytes of memory. */
+    private static final List<Long> CPUS_OF_GIANTS = List.of(896L, 1920L);
 
+    private static final long GIANT_MEBIBYTES = 2L << 20;
     private static final long MOST_MEBIBYTES = 32L << 20;
     private static final List<Long> MEBIBYTES_PER_CPU = List.of(2048L, 4096L, 8192L, 16_384L, 32_768L);
     private static final long MOST_ACCELERATORS = 16;
@@ -109,7 +112,10 @@ final class Sizes {
         Resources needed = requests.plus(RESERVED);
         long cpus = needed.get(Resources.CPU).value();
         long memory = Math.floorDiv(needed.get(Resources.MEMORY).value() - 1, 1 << 20) + 1;
-        List<Long> allCpus = allowed(way, "cpu", CPUS.stream());
+        List<Long> allCpus = allowed(
+                way,
+                "cpu",
+                Stream.concat(CPUS.stream(), memory > GIANT_MEBIBYTES ? CPUS_OF_GIANTS.stream() : Stream.empty()));
         List<MachineType> found = new ArrayList<>();
         int rungs = 0;
         for (long count : allCpus) {
