@@ -23,8 +23,6 @@ import dev.berth.engine.framework.workload.Prerequisite;
 import dev.berth.engine.framework.workload.RollingWorkload;
 import dev.berth.engine.framework.workload.TemplatePods;
 import dev.berth.engine.framework.workload.WorkloadModel;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -50,8 +48,16 @@ final class Guarantees {
      *
      * @param submitted the replacement of a lost pod, as its controller sends it
      * @param next the same, as admission stores it
+     * @param losses the ways of losing some of its pods, and not all, for which the plugins vouch
+     *
      */
-    record Steady(RollingWorkload model, Workload maker, List<Pod> pods, Pod submitted, Pod next) {}
+    record Steady(
+            RollingWorkload model,
+            Workload maker,
+            List<Pod> pods,
+            Pod submitted,
+            Pod next,
+            Set<Turnover.Cause> losses) {}
 
     Guarantees(Simulation resting, List<Finding> today) {
         this.resting = resting;
@@ -70,14 +76,16 @@ final class Guarantees {
 
     boolean coverRestartOf(Key workload) {
         Steady steady = steady(workload);
-        Pod next = steady == null ? null : firstAfterRestart(workload);
+        Pod next = steady == null || steady.model().target().fewestReady() < 1 ? null : firstAfterRestart(workload);
         return steady != null
                 && next != null
-                && isSureOf(
-                        steady,
+                && isSureOf(new Turnover(
+                        cluster,
                         Turnover.Cause.RESTART,
-                        next,
-                        steady.model().target().fewestReady())
+                        steady.model().workload(),
+                        steady.maker(),
+                        steady.pods(),
+                        next))
                 && Scheduler.surelyStarts(
                         cluster,
                         next,
@@ -90,15 +98,12 @@ final class Guarantees {
      */
     Set<Turnover.Cause> lossesCovered(Pod pod) {
         Steady steady = steady(Owners.topOf(cluster, pod));
-        if (steady == null || !pod.isControlledBy(steady.maker())) {
-            return Set.of();
-        }
-        Map<String, Integer> byNode = new HashMap<>();
-        steady.pods().forEach(each -> byNode.merge(each.nodeName(), 1, Integer::sum));
-        int fewestReady = steady.pods().size() - Collections.max(byNode.values());
-        return Stream.of(Turnover.Cause.DRAIN, Turnover.Cause.FAILURE)
-                .filter(cause -> isSureOf(steady, cause, steady.next(), fewestReady))
-                .collect(Collectors.toSet());
+        return steady != null
+                        && pod.isControlledBy(steady.maker())
+                        && steady.pods().stream()
+                                .anyMatch(other -> !other.nodeName().equals(pod.nodeName()))
+                ? steady.losses()
+                : Set.of();
     }
 
     /** The pod as admission would store it, if that lets in any number of them and leaves their labels alone. */
@@ -131,11 +136,8 @@ final class Guarantees {
         return admitted(after, resting.gains().applyTo(first.pod()));
     }
 
-    boolean isSureOf(Steady steady, Turnover.Cause cause, Pod next, int fewestReady) {
-        return isPlain(next)
-                && Scheduler.takesUp(cluster, next)
-                && resting.isSureOf(new Turnover(
-                        cluster, cause, steady.model().workload(), steady.maker(), steady.pods(), next, fewestReady));
+    private boolean isSureOf(Turnover turnover) {
+        return isPlain(turnover.next()) && Scheduler.takesUp(cluster, turnover.next()) && resting.isSureOf(turnover);
     }
 
     @Nullable
@@ -163,7 +165,16 @@ final class Guarantees {
         return Optional.ofNullable(TemplatePods.replacement(cluster, pods.get(0)))
                 .map(resting.gains()::applyTo)
                 .flatMap(submitted -> Optional.ofNullable(admitted(cluster, submitted))
-                        .map(next -> new Steady(model, maker, pods, submitted, next)));
+                        .map(next -> new Steady(
+                                model,
+                                maker,
+                                pods,
+                                submitted,
+                                next,
+                                Stream.of(Turnover.Cause.DRAIN, Turnover.Cause.FAILURE)
+                                        .filter(cause ->
+                                                isSureOf(new Turnover(cluster, cause, workload, maker, pods, next)))
+                                        .collect(Collectors.toSet()))));
     }
 
     private static boolean isPlain(Pod pod) {

@@ -1,6 +1,5 @@
 package dev.berth.engine.analysis;
 
-import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Node;
@@ -38,7 +37,7 @@ final class Survivors {
     private final List<Arrival> placed = new ArrayList<>();
 
     /** The new pods that they have left Pending, which might get a node where others lie differently. */
-    private final Map<Key, Arrival> unplaced = new LinkedHashMap<>();
+    private final Map<List<?>, Arrival> unplaced = new LinkedHashMap<>();
 
     private record Survivor(Guarantees.Steady workload, List<Pod> lost, Arrival arrival) {}
 
@@ -57,11 +56,11 @@ final class Survivors {
                 nodes.stream().flatMap(node -> cluster.podsOn(node).stream()).toList();
         for (List<Pod> pods : Lists.groupBy(lost, Waiting::ownerOf).values()) {
             Guarantees.Steady steady = guarantees.steady(Owners.topOf(cluster, pods.get(0)));
-            int left = steady == null ? 0 : steady.pods().size() - pods.size();
+
             if (steady != null
-                    && left > 0
+                    && pods.size() < steady.pods().size()
                     && pods.get(0).isControlledBy(steady.maker())
-                    && guarantees.isSureOf(steady, Turnover.Cause.FAILURE, steady.next(), left)) {
+                    && steady.losses().contains(Turnover.Cause.FAILURE)) {
                 sure.add(new Survivor(steady, pods, new Arrival(steady.next(), pods.size())));
             }
         }
@@ -83,12 +82,22 @@ final class Survivors {
             return true;
         }
         Cluster after = play.cluster();
-        int known = placed.size() + unplaced.size();
+        List<Arrival> known = Lists.concat(placed, unplaced.values());
         placed.addAll(play.journal().arrivals());
-        after.podsWithoutNode().stream()
-                .filter(pod -> !failed.holds(pod))
-                .forEach(pod -> unplaced.put(pod.key(), new Arrival(pod, 1)));
-        return play.findings().isEmpty() && (placed.size() + unplaced.size() == known || haveRoom()) && holdsIn(after);
+        List<Pod> waiting = new ArrayList<>();
+        for (List<Pod> alike :
+                Lists.groupBy(after.podsWithoutNode(), Survivors::likenessOf).values()) {
+            waiting.add(alike.get(0));
+            if (!alike.stream().allMatch(failed::holds)) {
+                unplaced.merge(
+                        likenessOf(alike.get(0)),
+                        new Arrival(alike.get(0), alike.size()),
+                        (one, other) -> one.count() < other.count() ? other : one);
+            }
+        }
+        return play.findings().isEmpty()
+                && (known.equals(Lists.concat(placed, unplaced.values())) || haveRoom())
+                && holdsIn(after, waiting);
     }
 
     private boolean haveRoom() {
@@ -97,7 +106,11 @@ final class Survivors {
         return starting.stream().allMatch(each -> Scheduler.surelyStarts(failed, each.pod(), all));
     }
 
-    private boolean holdsIn(Cluster after) {
+    private static List<?> likenessOf(Pod pod) {
+        return List.of(pod.namespace(), pod.owners(), pod.labels(), pod.specJson());
+    }
+
+    private boolean holdsIn(Cluster after, List<Pod> waiting) {
         Arrivals own = new Arrivals(arrivals());
         return after.nodes().size() == failed.nodes().size()
                 && nodes.stream()
@@ -108,7 +121,7 @@ final class Survivors {
                         .allMatch(
                                 each -> Admission.review(after, each.workload().submitted())
                                         .admitted())
-                && after.podsWithoutNode().stream().noneMatch(pod -> Scheduler.dependsOn(after, pod, own));
+                && waiting.stream().noneMatch(pod -> Scheduler.dependsOn(after, pod, own));
     }
 
     private List<Arrival> arrivals() {

@@ -3,7 +3,6 @@ package dev.berth.engine.core.state;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Collections;
 import java.util.List;
 
 /** Each node's load, in chunks as long as a bitset's word, so that a write copies one chunk and a scan reads plain numbers. */
@@ -56,7 +55,18 @@ final class Loads {
     Loads inserted(int node, NodeLoad load) {
         List<NodeLoad> all = toList();
         all.add(node, load);
-        return of(all.toArray(NodeLoad[]::new));
+        NodeLoad[][] moved = chunked(all.toArray(NodeLoad[]::new));
+        long[][] sums = Arrays.copyOf(totals, moved.length);
+        for (int chunk = node >> SHIFT; chunk < sums.length; chunk++) {
+            long[] old = chunk < totals.length ? totals[chunk] : new long[TOTALS.length * CHUNK];
+            int place = chunk == node >> SHIFT ? node & WITHIN : 0;
+            sums[chunk] = Arrays.copyOf(old, old.length);
+            for (int from = place; from < old.length; from += CHUNK) {
+                System.arraycopy(old, from, sums[chunk], from + 1, WITHIN - place);
+            }
+            enter(moved[chunk][place], place, sums[chunk]);
+        }
+        return new Loads(moved, sums, Math.min(priorityFloor, load.lowestPriority()));
     }
 
     Loads removed(int node) {
@@ -75,7 +85,7 @@ final class Loads {
     private List<NodeLoad> toList() {
         List<NodeLoad> all = new ArrayList<>();
         for (NodeLoad[] chunk : loads) {
-            Collections.addAll(all, chunk);
+            all.addAll(Arrays.asList(chunk));
         }
         return all;
     }
@@ -110,6 +120,15 @@ final class Loads {
 
     long total(Total total, int node) {
         return totals[node >> SHIFT][total.ordinal() * CHUNK + (node & WITHIN)];
+    }
+
+    long[] totals(Total total, int[] nodes) {
+        int column = total.ordinal() * CHUNK;
+        long[] found = new long[nodes.length];
+        for (int i = 0; i < nodes.length; i++) {
+            found[i] = totals[nodes[i] >> SHIFT][column + (nodes[i] & WITHIN)];
+        }
+        return found;
     }
 
     void keepWithRoom(BitSet candidates, Total total, long[] limits, long wanted) {

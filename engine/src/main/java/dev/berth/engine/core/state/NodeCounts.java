@@ -55,17 +55,13 @@ final class NodeCounts {
         }
         int at = Arrays.binarySearch(nodes, node);
         if (at < 0) {
-            return new NodeCounts(numbering, inserted(nodes, -at - 1, node), inserted(pods, -at - 1, count));
+            return new NodeCounts(
+                    numbering,
+                    SortedArrays.inserted(nodes, -at - 1, node),
+                    SortedArrays.inserted(pods, -at - 1, count));
         }
         int[] changed = pods.clone();
         changed[at] += count;
         return new NodeCounts(numbering, nodes, changed);
-    }
-
-    private static int[] inserted(int[] numbers, int at, int number) {
-        int[] longer = Arrays.copyOf(numbers, numbers.length + 1);
-        System.arraycopy(numbers, at, longer, at + 1, numbers.length - at);
-        longer[at] = number;
-        return longer;
     }
 }

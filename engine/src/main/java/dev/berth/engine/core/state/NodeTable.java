@@ -123,6 +123,11 @@ public final class NodeTable {
         return loads.total(total, node);
     }
 
+    /** A new array, with that of each of the nodes. */
+    public long[] totals(Total total, int[] nodes) {
+        return loads.totals(total, nodes);
+    }
+
     /** Leaves the candidates that offer at least {@code wanted} more than their total. */
     public void keepWithRoom(BitSet candidates, Total total, long wanted) {
         if (candidates.cardinality() > Math.max(FEWEST_TO_KEEP, size() / 2)) {
@@ -304,11 +309,8 @@ public final class NodeTable {
         if (at >= 0) {
             return new NodeTable(facts.replaced(at, node), loads);
         }
-        List<Node> more = new ArrayList<>(Arrays.asList(facts.nodes));
-        more.add(-at - 1, node);
         return new NodeTable(
-                new NodeFacts(more.toArray(Node[]::new)),
-                loads.inserted(-at - 1, NodeLoad.of(residents(podsOnIt.get()))));
+                facts.inserted(-at - 1, node), loads.inserted(-at - 1, NodeLoad.of(residents(podsOnIt.get()))));
     }
 
     NodeTable without(String name) {

@@ -3,12 +3,15 @@ package dev.berth.engine.core.state;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.Requirement;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 
 /** How one label divides the nodes into domains, which are numbered from zero. */
 public final class Topology {
@@ -17,32 +20,71 @@ public final class Topology {
     private static final int FEW_DOMAINS = 6;
 
     private final int[] domainOfNode;
+    private final List<String> values;
     private final int largestDomain;
-    private final Map<String, Integer> domainOfValue = new HashMap<>();
-    private final List<String> values = new ArrayList<>();
-    private final List<BitSet> members = new ArrayList<>();
-    private final BitSet labelled = new BitSet();
+    private final BitSet labelled;
 
-    Topology(Node[] nodes, String key) {
-        domainOfNode = new int[nodes.length];
-        for (int node = 0; node < nodes.length; node++) {
-            String value = nodes[node].labels().get(key);
-            domainOfNode[node] = value == null ? NO_DOMAIN : join(node, value);
+    // Made on first use, since a topology may last only until the next node comes. A race only repeats the work.
+    private volatile @Nullable Map<String, Integer> domainOfValue;
+    private volatile BitSet @Nullable [] members;
+
+    /** Takes ownership of the array, and numbers its domains anew, in the order of their first nodes. */
+    private Topology(int[] domains, List<String> named) {
+        domainOfNode = domains;
+        values = new ArrayList<>(named.size());
+        int[] renumbered = new int[named.size()];
+        int[] sizes = new int[named.size()];
+        long[] words = new long[(domains.length + Long.SIZE - 1) / Long.SIZE];
+        int largest = 0;
+        for (int node = 0; node < domains.length; node++) {
+            int domain = domains[node];
+            if (domain != NO_DOMAIN) {
+                if (sizes[domain]++ == 0) {
+                    renumbered[domain] = values.size();
+                    values.add(named.get(domain));
+                }
+                domains[node] = renumbered[domain];
+                largest = Math.max(largest, sizes[domain]);
+                words[node >> 6] |= 1L << node;
+            }
         }
-        largestDomain = members.stream().mapToInt(BitSet::cardinality).max().orElse(0);
+        largestDomain = largest;
+        labelled = BitSet.valueOf(words);
     }
 
-    private int join(int node, String value) {
-        int domain = domainNamed(value);
-        if (domain == NO_DOMAIN) {
-            domain = values.size();
-            domainOfValue.put(value, domain);
-            values.add(value);
-            members.add(new BitSet());
+    static Topology of(List<Node> nodes, String key) {
+        Map<String, Integer> numbers = new LinkedHashMap<>();
+        int[] domains = new int[nodes.size()];
+        for (int node = 0; node < domains.length; node++) {
+            String value = nodes.get(node).labels().get(key);
+            domains[node] = value == null ? NO_DOMAIN : numbers.computeIfAbsent(value, unused -> numbers.size());
         }
-        members.get(domain).set(node);
-        labelled.set(node);
-        return domain;
+        return new Topology(domains, List.copyOf(numbers.keySet()));
+    }
+
+    /** With one more node, which has this number and this value of the label. */
+    Topology inserted(int node, @Nullable String value) {
+        int domain = value == null ? NO_DOMAIN : values.indexOf(value);
+        List<String> named = values;
+        if (value != null && domain < 0) {
+            named = new ArrayList<>(values);
+            named.add(value);
+            domain = values.size();
+        }
+        return new Topology(SortedArrays.inserted(domainOfNode, node, domain), named);
+    }
+
+    private BitSet members(int domain) {
+        BitSet[] known = members;
+        if (known == null) {
+            known = new BitSet[size()];
+            Arrays.setAll(known, unused -> new BitSet());
+            for (int node = labelled.nextSetBit(0); node >= 0; node = labelled.nextSetBit(node + 1)) {
+                known[domainOfNode[node]].set(node);
+            }
+            members = known;
+        }
+        return known[domain];
     }
 
     public int size() {
@@ -59,7 +101,15 @@ public final class Topology {
     }
 
     public int domainNamed(String value) {
-        return domainOfValue.getOrDefault(value, NO_DOMAIN);
+        Map<String, Integer> known = domainOfValue;
+        if (known == null) {
+            known = new HashMap<>();
+            for (int domain = 0; domain < size(); domain++) {
+                known.put(values.get(domain), domain);
+            }
+            domainOfValue = known;
+        }
+        return known.getOrDefault(value, NO_DOMAIN);
     }
 
     public String value(int domain) {
@@ -71,7 +121,7 @@ public final class Topology {
     }
 
     public BitSet nodesIn(int domain) {
-        return (BitSet) members.get(domain).clone();
+        return (BitSet) members(domain).clone();
     }
 
     /** The nodes that have the label at all. */
@@ -84,7 +134,7 @@ public final class Topology {
         if (size() <= FEW_DOMAINS) {
             for (int domain = 0; domain < size(); domain++) {
                 if (!allowed.test(domain)) {
-                    candidates.andNot(members.get(domain));
+                    candidates.andNot(members(domain));
                 }
             }
             return;
@@ -102,7 +152,7 @@ public final class Topology {
             for (String value : requirement.values()) {
                 int domain = domainNamed(value);
                 if (domain != NO_DOMAIN) {
-                    found.or(members.get(domain));
+                    found.or(members(domain));
                 }
             }
             return found;
@@ -113,7 +163,7 @@ public final class Topology {
         }
         for (int domain = 0; domain < size(); domain++) {
             if (requirement.accepts(values.get(domain))) {
-                found.or(members.get(domain));
+                found.or(members(domain));
             }
         }
         return found;

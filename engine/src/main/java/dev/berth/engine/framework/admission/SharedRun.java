@@ -33,8 +33,16 @@ final class SharedRun {
                     && given.namespace().equals(pod.namespace())
                     && given.labels().json().equals(pod.labels().json())
                     && given.annotations().json().equals(pod.annotations().json())
-                    && reads.stream()
-                            .allMatch(read -> Objects.equals(read.query().apply(cluster), read.answer()));
+                    && readsTheSame(cluster);
+        }
+
+        private boolean readsTheSame(Cluster cluster) {
+            for (AdmissionRequest.Read read : reads) {
+                if (!Objects.equals(read.query().apply(cluster), read.answer())) {
+                    return false;
+                }
+            }
+            return true;
         }
     }
 
@@ -67,8 +75,10 @@ final class SharedRun {
         if (index == 0) {
             request.replacePod(Kinds.POD.cast(outcome.object()));
         }
-        request.refusals.addAll(outcome.refusals());
-        request.warnings.addAll(outcome.warnings());
+        if (!outcome.refusals().isEmpty() || !outcome.warnings().isEmpty()) {
+            request.refusals.addAll(outcome.refusals());
+            request.warnings.addAll(outcome.warnings());
+        }
     }
 
     /** Keeps the run for the next replica, and says whether all of it will hold for that one. */

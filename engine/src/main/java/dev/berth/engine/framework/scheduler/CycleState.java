@@ -14,6 +14,7 @@ import dev.berth.engine.core.state.Resident;
 import dev.berth.engine.core.state.Total;
 import dev.berth.engine.framework.finding.PodReason;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
@@ -103,6 +104,13 @@ public final class CycleState {
             cluster.coverage().assumed(kind, pod.namespace()).ifPresent(this::assume);
         }
         return known;
+    }
+
+    /** A new array, with {@link #scored(Total, int)} of each of the nodes. */
+    public long[] scored(Total total, int[] nodes) {
+        return cluster().release().isAtLeast(32)
+                ? nodes().totals(total, nodes)
+                : Arrays.stream(nodes).mapToLong(node -> scored(total, node)).toArray();
     }
 
     /** What a node's pods take of its cpu or memory, as scoring sees it. */

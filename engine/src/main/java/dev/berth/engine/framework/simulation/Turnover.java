@@ -8,16 +8,15 @@ import java.util.List;
 /**
  * The replacement of a healthy workload's pods, which an audit need not play if every {@link Guarantor} vouches for it.
  * Whoever asks has made sure of this much: the pods are ready on nodes that are up, with no claim and no finalizer;
- * admission lets in any number like {@code next}, which has no claim either; the filters guarantee a node to each; and no
- * Pending pod gets a place because of it.
+ * admission lets in any number like {@code next}, which has no claim either; the filters guarantee a node to each; one
+ * pod or more stays ready throughout; and no Pending pod gets a place because of it.
  *
  * @param workload a top-level one
  * @param maker the controller of all its pods, such as a ReplicaSet
  * @param next a replacement, as admission would store it
- * @param fewestReady how many of its pods stay ready throughout
+ *
  */
-public record Turnover(
-        Cluster cluster, Cause cause, Workload workload, Workload maker, List<Pod> pods, Pod next, int fewestReady) {
+public record Turnover(Cluster cluster, Cause cause, Workload workload, Workload maker, List<Pod> pods, Pod next) {
     /** A restart replaces all the pods. A drain or a failure replaces those of some nodes. */
     public enum Cause {
         RESTART,

@@ -26,7 +26,9 @@ final class Filling {
             }
         }
         int byCount = byCount(state.nodes(), wanted, arrivals);
-        return arrivals.all().size() == 1 ? byCount : Math.min(byCount, byWeight(state.nodes(), wanted, arrivals));
+        boolean areAlike =
+                arrivals.all().stream().allMatch(each -> each.footprint().equals(state.footprint()));
+        return areAlike ? byCount : Math.min(byCount, byWeight(state.nodes(), wanted, arrivals));
     }
 
     /** Takes each arrival to be as large as the largest. */
@@ -59,8 +61,7 @@ final class Filling {
         Arrays.fill(toFill, Double.MAX_VALUE);
         wanted.forEach((resource, own) -> {
             long[] left = nodes.left(resource);
-            double typical =
-                    Math.max(1, Arrays.stream(left).asDoubleStream().average().orElse(1));
+            double typical = Math.max(1, average(left));
             for (int i = 0; i < weights.length; i++) {
                 weights[i] = Math.max(weights[i], taken(arrivals.all().get(i), resource) / typical);
             }
@@ -78,6 +79,14 @@ final class Filling {
             weight -= toFill[full++];
         }
         return full;
+    }
+
+    private static double average(long[] amounts) {
+        double sum = 0;
+        for (long amount : amounts) {
+            sum += (double) amount;
+        }
+        return sum / Math.max(1, amounts.length);
     }
 
     private static long taken(Arrival arrival, String resource) {

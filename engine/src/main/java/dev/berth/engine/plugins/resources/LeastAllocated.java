@@ -17,12 +17,14 @@ public final class LeastAllocated {
         long[] cpu = table.allocatable(Resources.CPU);
         long[] memory = table.allocatable(Resources.MEMORY);
         Footprint wanted = state.footprint();
+        long[] usedCpu = state.scored(Total.SCORED_CPU, nodes);
+        long[] usedMemory = state.scored(Total.SCORED_MEMORY, nodes);
         long[] scores = new long[nodes.length];
         for (int i = 0; i < nodes.length; i++) {
             int node = nodes[i];
-            long sum = shareLeft(cpu[node], state.scored(Total.SCORED_CPU, node) + wanted.scoredCpu())
-                    + shareLeft(memory[node], state.scored(Total.SCORED_MEMORY, node) + wanted.scoredMemory());
-            scores[i] = cpu[node] != 0 && memory[node] != 0 ? sum / 2 : sum;
+            long sum = shareLeft(cpu[node], usedCpu[i] + wanted.scoredCpu())
+                    + shareLeft(memory[node], usedMemory[i] + wanted.scoredMemory());
+            scores[i] = cpu[node] != 0 && memory[node] != 0 ? sum >> 1 : sum;
         }
         return scores;
     }

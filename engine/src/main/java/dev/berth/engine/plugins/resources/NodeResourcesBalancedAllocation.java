@@ -72,14 +72,15 @@ public final class NodeResourcesBalancedAllocation implements ScorePlugin, Confi
         NodeTable table = state.nodes();
         long[] cpu = table.allocatable(Resources.CPU);
         long[] memory = table.allocatable(Resources.MEMORY);
+        long[] usedCpu = table.totals(Total.CPU, nodes);
+        long[] usedMemory = table.totals(Total.MEMORY, nodes);
+        boolean scoresImprovement = release.isAtLeast(36);
         long[] scores = new long[nodes.length];
         for (int i = 0; i < nodes.length; i++) {
             int node = nodes[i];
-            long usedCpu = table.total(Total.CPU, node);
-            long usedMemory = table.total(Total.MEMORY, node);
-            long with = balance(cpu[node], usedCpu + wanted.cpu(), memory[node], usedMemory + wanted.memory());
-            scores[i] = release.isAtLeast(36)
-                    ? improvement(balance(cpu[node], usedCpu, memory[node], usedMemory), with)
+            long with = balance(cpu[node], usedCpu[i] + wanted.cpu(), memory[node], usedMemory[i] + wanted.memory());
+            scores[i] = scoresImprovement
+                    ? improvement(balance(cpu[node], usedCpu[i], memory[node], usedMemory[i]), with)
                     : with;
         }
         return scores;
@@ -110,7 +111,7 @@ public final class NodeResourcesBalancedAllocation implements ScorePlugin, Confi
 
     /** Later releases score how much the pod improves the balance. */
     private static long improvement(long without, long with) {
-        return MAX / 2 + (MAX / 2 + with - without) / 2;
+        return MAX / 2 + (int) (MAX / 2 + with - without) / 2;
     }
 
     /** By the standard deviation of the shares. Resources that the node lacks are left out. */

@@ -122,7 +122,7 @@ public final class DarkServices implements Watcher, Guarantor {
         }
     }
 
-    /** A Service stays up if it is served by all the pods, old and new, and one of them is always ready. */
+    /** A Service stays up if it is served by all the pods, old and new. */
     @Override
     public boolean vouchesFor(Turnover turnover) {
         Cluster cluster = turnover.cluster();
@@ -131,8 +131,7 @@ public final class DarkServices implements Watcher, Guarantor {
                 .map(Pod::labels)
                 .distinct()
                 .flatMap(labels -> cluster.selecting(Kinds.SERVICE, next.namespace(), labels).stream())
-                .allMatch(service -> turnover.fewestReady() > 0
-                        && turnover.pods().stream().allMatch(service::isServedBy)
+                .allMatch(service -> turnover.pods().stream().allMatch(service::isServedBy)
                         && service.selector().matches(next.labels())
                         && service.findsPortOn(next));
     }

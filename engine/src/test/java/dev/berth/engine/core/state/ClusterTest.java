@@ -15,6 +15,7 @@ import dev.berth.engine.plugins.Standard;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -39,6 +40,7 @@ class ClusterTest {
             KubeObject object = random.nextInt(3) == 0 ? node(random) : pod(random);
             cluster = random.nextInt(5) == 0 ? cluster.without(object.key()) : cluster.with(object);
             assertTalliesMatchLoads(cluster);
+            assertFactsMatchNodes(cluster);
             if (step % 100 == 0) {
                 history.add(cluster);
             }
@@ -50,6 +52,24 @@ class ClusterTest {
             assertMatchesScans(past);
             assertMatchesScans(Cluster.of(Standard.CONTROL_PLANE, objects));
         }
+    }
+
+    /** Asked after each write, so that each fact is carried over to the next node that comes. */
+    private static void assertFactsMatchNodes(Cluster cluster) {
+        List<Node> nodes = cluster.list(Kinds.NODE);
+        Topology topology = cluster.nodes().topology("tier");
+        List<String> values =
+                nodes.stream().map(node -> node.labels().get("tier")).toList();
+        assertThat(topology.values())
+                .isEqualTo(values.stream().filter(Objects::nonNull).distinct().toList());
+        assertThat(IntStream.range(0, nodes.size()).map(topology::domainOf).toArray())
+                .isEqualTo(values.stream()
+                        .mapToInt(value -> value == null ? Topology.NO_DOMAIN : topology.domainNamed(value))
+                        .toArray());
+        assertThat(cluster.nodes().allocatable("cpu"))
+                .isEqualTo(nodes.stream()
+                        .mapToLong(node -> node.allocatable().get("cpu").milliValue())
+                        .toArray());
     }
 
     private static void assertTalliesMatchLoads(Cluster cluster) {
@@ -108,7 +128,8 @@ class ClusterTest {
 
     /** Enough names to fill more than one chunk of the table. */
     private static Node node(Random random) {
-        return Kinds.NODE.view(JsonObject.of("metadata", metadata("n" + random.nextInt(120), random)));
+        return Kinds.NODE.view(JsonObject.of("metadata", metadata("n" + random.nextInt(120), random))
+                .withIn("status", "allocatable", JsonObject.of("cpu", "" + random.nextInt(9))));
     }
 
     private static Pod pod(Random random) {
