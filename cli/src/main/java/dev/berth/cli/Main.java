@@ -25,9 +25,7 @@ public final class Main {
         // picocli would otherwise look for converters and Groovy by reflection in every run.
         System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
         System.setProperty("picocli.disable.closures", "true");
-        // SLF4J would open every jar to look for its provider.
-        System.setProperty("slf4j.provider", "org.slf4j.nop.NOPServiceProvider");
-        System.setProperty("slf4j.internal.verbosity", "WARN");
+
         System.exit(run(Console.system(), command -> headStart.awaitPlugins(), args));
     }
 

@@ -15,6 +15,7 @@ import dev.berth.engine.framework.diagnosis.Funnel;
 import dev.berth.engine.framework.diagnosis.NodeProvider;
 import dev.berth.engine.framework.finding.Cause;
 import dev.berth.engine.framework.finding.Code;
+import dev.berth.engine.framework.finding.Finding;
 import dev.berth.engine.framework.finding.Obstacle;
 import dev.berth.engine.framework.finding.Report;
 import dev.berth.engine.framework.workload.PodOracle;
@@ -35,8 +36,13 @@ import org.jspecify.annotations.Nullable;
  * and what shows that nothing else can bear on the answer.
  */
 final class WitnessRead {
-    /** How many nodes each round adds. Each is a request, so after these one list of all pods costs less. */
-    private static final List<Integer> ROUNDS = List.of(4, 16, 64);
+    /** Each node is a request, so with more than about a hundred one list of all pods costs less. */
+    private static final int ROUNDS = 3;
+
+    private static final int MOST_A_ROUND = 32;
+
+    /** With more witnesses than pods, a proof needs no replay for the scheduler's ties. */
+    private static final int SPARE = 2;
 
     private final String home;
     private final Selected selected;
@@ -66,7 +72,8 @@ final class WitnessRead {
         }
         Supplier<List<Pod>> notRunning = elsewhere.list(Kinds.POD, "", "status.phase!=Running");
         List<Supplier<List<Pod>>> pods = new ArrayList<>(List.of(notRunning));
-        pods.addAll(podsOn(unreadNearest(first), ROUNDS.get(0)));
+        long missing = first.findings().stream().mapToLong(Finding::missing).sum();
+        pods.addAll(podsOn(unreadNearest(first), Math.min(missing + SPARE, MOST_A_ROUND)));
         Supplier<Boolean> isAllElseHarmless = survey(notRunning);
         for (int round = 1; add(pods); round++) {
             List<String> wanted;
@@ -84,10 +91,10 @@ final class WitnessRead {
             } catch (Witnesses.TooFew tooFew) {
                 wanted = tooFew.candidates();
             }
-            if (wanted.isEmpty() || round == ROUNDS.size()) {
+            if (wanted.isEmpty() || round == ROUNDS) {
                 return null;
             }
-            pods = podsOn(wanted, ROUNDS.get(round));
+            pods = podsOn(wanted, MOST_A_ROUND);
         }
         return null;
     }
@@ -115,7 +122,7 @@ final class WitnessRead {
                 .toList();
     }
 
-    private List<Supplier<List<Pod>>> podsOn(List<String> nodes, int most) {
+    private List<Supplier<List<Pod>>> podsOn(List<String> nodes, long most) {
         List<String> chosen = nodes.stream()
                 .filter(node -> !witnesses.contains(node))
                 .distinct()
@@ -173,6 +180,9 @@ final class WitnessRead {
         Supplier<List<Event>> events = elsewhere.list(Kinds.EVENT, "", "");
         return elsewhere.started(() -> {
             List<ReplicaSet> sets = listedSets.get();
+            if (sets.stream().anyMatch(OtherNamespaces::isGrowing)) {
+                return false;
+            }
             Set<String> hashes = others.harmlessHashes(sets);
             String labels = hashes.isEmpty() ? "" : Deployment.HASH_LABEL + " notin (" + String.join(",", hashes) + ")";
             Supplier<List<Pod>> unexplained = elsewhere.list(Kinds.POD, labels, "");

@@ -115,9 +115,14 @@ class WitnessReadTest {
                 "uid", "copy",
                 "labels", replica.labels().json().without("app"));
         Map<String, KubeObject> makers = Map.of(
-                "a bare pod", Sketch.pod("bare", far + ", " + repelling("all")),
-                "a template", Sketch.deployment("rival", 1, far + ", " + repelling("all")),
-                "an autoscaler", Sketch.deployment("cluster-autoscaler", 1, far));
+                "a bare pod",
+                Sketch.pod("bare", far + ", " + repelling("all")),
+                "a template",
+                Sketch.deployment("rival", 1, far + ", " + repelling("all")),
+                "a pod that may preempt",
+                Sketch.pod("urgent", "priorityClassName: high, schedulingGates: [{name: later}]"),
+                "an autoscaler",
+                Sketch.deployment("cluster-autoscaler", 1, far));
 
         assertThat(isNarrow(plain, "nothing")).isTrue();
         assertThat(isNarrow(plain.with(webhook), "a webhook that did nothing")).isTrue();

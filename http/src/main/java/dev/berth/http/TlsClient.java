@@ -11,14 +11,16 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.UnaryOperator;
 import javax.net.ssl.SNIHostName;
+import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
-import org.eclipse.jetty.client.ContentDecoder;
 import org.eclipse.jetty.client.HttpClient;
 import org.eclipse.jetty.client.HttpProxy;
 import org.eclipse.jetty.client.HttpResponseException;
@@ -29,13 +31,9 @@ import org.eclipse.jetty.client.Response;
 import org.eclipse.jetty.client.Socks5;
 import org.eclipse.jetty.client.Socks5Proxy;
 import org.eclipse.jetty.client.StringRequestContent;
-import org.eclipse.jetty.compression.gzip.GzipCompression;
 import org.eclipse.jetty.http.HttpCookieStore;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpMethod;
-import org.eclipse.jetty.io.ArrayByteBufferPool;
-import org.eclipse.jetty.io.ByteBufferPool;
-import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.util.component.LifeCycle;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
@@ -47,7 +45,6 @@ public final class TlsClient implements AutoCloseable {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(30);
     private static final int MOST_CONNECTIONS = 256;
     private static final int LONGEST_HEADERS = 256 << 10;
-    private static final int BUFFER = 64 << 10;
 
     /** A request. Its target is the path, after the server's own, and the query. */
     public record Call(String method, String target, List<Map.Entry<String, String>> headers, String body) {}
@@ -79,35 +76,27 @@ public final class TlsClient implements AutoCloseable {
         System.setProperty("org.eclipse.jetty.util.referencesPerCacheLine", "16");
     }
 
-    private static final class Gzip extends ContentDecoder.Factory {
-        private final GzipCompression compression = new GzipCompression();
-
-        Gzip(ByteBufferPool buffers) {
-            super("gzip");
-            compression.setByteBufferPool(buffers);
-            compression.getDefaultDecoderConfig().setBufferSize(BUFFER);
-            installBean(compression);
-        }
-
-        @Override
-        public Content.Source newDecoderContentSource(Content.Source packed) {
-            return compression.newDecoderSource(packed);
-        }
-    }
-
-    private final HttpClient jetty = new HttpClient();
+    private final HttpClient jetty;
     private final Url server;
     private final String via;
 
     /** Throws {@link IllegalArgumentException} if {@code trust} cannot be used. */
     public TlsClient(Url server, @Nullable Url proxy, Trust trust, @Nullable CertifiedKey own, boolean gzip) {
+        // The JDK's TLS takes as long to start as Jetty does, so the two start side by side.
+        CompletableFuture<SSLContext> context =
+                CompletableFuture.supplyAsync(() -> trust.context(own), task -> new Thread(task, "berth-tls").start());
+        this.jetty = new HttpClient();
         this.server = server;
         this.via = proxy == null ? "" : " through the proxy " + proxy;
         QueuedThreadPool threads = new QueuedThreadPool();
         threads.setDaemon(true);
         jetty.setExecutor(threads);
         jetty.setScheduler(new ScheduledExecutorScheduler("berth-client-timer", true));
-        jetty.setSslContextFactory(tls(trust, own));
+        try {
+            jetty.setSslContextFactory(tls(trust, context.join()));
+        } catch (CompletionException failed) {
+            throw failed.getCause() instanceof RuntimeException cause ? cause : failed;
+        }
         jetty.setConnectTimeout(CONNECT_TIMEOUT.toMillis());
         jetty.setMaxRequestHeadersSize(LONGEST_HEADERS);
         jetty.setHttpCookieStore(new HttpCookieStore.Empty());
@@ -117,12 +106,6 @@ public final class TlsClient implements AutoCloseable {
         if (proxy != null) {
             use(proxy);
         }
-        jetty.setByteBufferPool(new ArrayByteBufferPool());
-        // Left to itself, Jetty would open every jar to look for decoders.
-        jetty.getContentDecoderFactories().put(new Gzip(jetty.getByteBufferPool()));
-        // Each buffer is handed from one thread to another, and TLS is quicker on the heap.
-        jetty.setResponseBufferSize(BUFFER);
-        jetty.setUseInputDirectByteBuffers(false);
         LifeCycle.start(jetty);
         // They would follow redirects, and take a 401 without a challenge for a fault.
         jetty.getProtocolHandlers().clear();
@@ -185,7 +168,7 @@ public final class TlsClient implements AutoCloseable {
     }
 
     /** As in kubectl, an HTTPS proxy is held to the same trust as the server. */
-    private static SslContextFactory.Client tls(Trust trust, @Nullable CertifiedKey own) {
+    private static SslContextFactory.Client tls(Trust trust, SSLContext context) {
         SslContextFactory.Client tls = new SslContextFactory.Client() {
             @Override
             public SSLEngine newSSLEngine(String host, int port) {
@@ -197,7 +180,7 @@ public final class TlsClient implements AutoCloseable {
             SNIHostName name = new SNIHostName(trust.serverName().getBytes(StandardCharsets.US_ASCII));
             tls.setSNIProvider((engine, names) -> List.of(name));
         }
-        tls.setSslContext(trust.context(own));
+        tls.setSslContext(context);
         return tls;
     }
 

@@ -35,6 +35,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -66,9 +67,6 @@ public final class LiveCluster {
 
     /** Empty while all namespaces are read. */
     private volatile String scope = "";
-
-    /** Those that a shortcut has looked at already. */
-    private @Nullable Listed homePods;
 
     interface Reading<T> {
         T get() throws InterruptedException;
@@ -144,14 +142,11 @@ public final class LiveCluster {
     private @Nullable LoadedCluster readHome(Shortcut shortcut, Function<Cluster, LoadedCluster> loaded)
             throws InterruptedException {
         scope = home;
-        Listed pods = lister.list(Feed.of(Kinds.POD, home));
-        homePods = pods;
-        if (!pods.end().isOk()
-                || !shortcut.isWorthTrying(
-                        pods.objects().stream().map(Kinds.POD::cast).toList())) {
+        if (!listAll(pods ->
+                shortcut.isWorthTrying(pods.stream().map(Kinds.POD::cast).toList()))) {
             return null;
         }
-        Cluster read = read();
+        Cluster read = assembled();
         LoadedCluster part = loaded.apply(read.withCoverage(read.coverage().withNamespaces(List.of())));
         try (Elsewhere elsewhere = new Elsewhere(client, lister, home)) {
             return shortcut.suffices(part, elsewhere) ? part : null;
@@ -171,6 +166,10 @@ public final class LiveCluster {
 
     Cluster read() throws InterruptedException {
         listAll();
+        return assembled();
+    }
+
+    private Cluster assembled() throws InterruptedException {
         List<KubeObject> objects = lists.values().stream()
                 .flatMap(listed -> listed.objects().stream())
                 .toList();
@@ -186,6 +185,11 @@ public final class LiveCluster {
     }
 
     void listAll() throws InterruptedException {
+        listAll(pods -> true);
+    }
+
+    /** It gives up, and says so, if the pods fail the test. */
+    private boolean listAll(Predicate<List<KubeObject>> goesOn) throws InterruptedException {
         Reply version = client.get("/version");
         if (version.isFailure()) {
             throw unreadable("the cluster", version);
@@ -201,7 +205,11 @@ public final class LiveCluster {
                     .filter(spec -> !spec.kind().equals(Kinds.POD) && !spec.isOnDemand())
                     .flatMap(spec -> spec.reads().stream().map(read -> threads.submit(() -> list(spec.kind(), read))))
                     .toList();
-            lists.put(Feed.of(Kinds.POD, scope), Pages.result(pods));
+            Listed listedPods = Pages.result(pods);
+            if (!goesOn.test(listedPods.objects())) {
+                return false;
+            }
+            lists.put(Feed.of(Kinds.POD, scope), listedPods);
             if (!scope.isEmpty()) {
                 coverage = coverage.withNamespaces(List.of(scope));
             }
@@ -212,6 +220,7 @@ public final class LiveCluster {
                     lists.put(fetched.feed(), fetched.listed());
                 }
             }
+            return true;
         } finally {
             threads.shutdownNow();
         }
@@ -260,7 +269,7 @@ public final class LiveCluster {
     /** The other lists wait until this one has begun: it decides the scope, and whatever pods name is then listed later than they were. */
     private Listed listPods(CountDownLatch begun) throws InterruptedException {
         try {
-            Listed pods = homePods != null ? homePods : lister.list(Feed.of(Kinds.POD, scope), begun::countDown);
+            Listed pods = lister.list(Feed.of(Kinds.POD, scope), begun::countDown);
             if (pods.end().code() == Reply.FORBIDDEN && begun.getCount() > 0) {
                 scope = home;
                 pods = lister.list(Feed.of(Kinds.POD, home), begun::countDown);

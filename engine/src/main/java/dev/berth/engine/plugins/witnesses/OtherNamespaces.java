@@ -9,6 +9,7 @@ import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.PodSpec;
 import dev.berth.engine.core.model.PriorityClass;
 import dev.berth.engine.core.model.ReplicaSet;
+import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.simulation.Write;
 import dev.berth.engine.framework.workload.TemplatePods;
@@ -102,6 +103,11 @@ public record OtherNamespaces(Cluster cluster, String home) {
                         .map(Pod::key)
                         .distinct()
                         .count();
+    }
+
+    /** Whether it has pods to make, and nothing has refused them. They would want room too. */
+    public static boolean isGrowing(ReplicaSet set) {
+        return set.replicas() > set.reported("replicas") && !set.is(Workload.REPLICA_FAILURE);
     }
 
     /** The Deployments that control these, by name alone, which is how an autoscaler is known. */
