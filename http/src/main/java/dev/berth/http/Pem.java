@@ -2,7 +2,6 @@ package dev.berth.http;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.StringReader;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.PrivateKey;
@@ -14,17 +13,19 @@ import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.bouncycastle.asn1.ASN1Sequence;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
-import org.bouncycastle.util.io.pem.PemObject;
-import org.bouncycastle.util.io.pem.PemReader;
 
 /**
  * Certificates and keys as text. Blocks of other types are passed over, so one file may hold both. A fault is an {@link
  * IllegalArgumentException} that has no cause and quotes nothing, since the text is a secret.
  */
 final class Pem {
+    /** Bouncy Castle can read these too, but its first class costs a check of its whole jar's signature. */
+    private static final Pattern BLOCK = Pattern.compile("-----BEGIN ([^-]*)-----([^-]*)-----END \\1-----");
+
     private Pem() {}
 
     /** At least one. */
@@ -71,14 +72,11 @@ final class Pem {
     }
 
     private static List<byte[]> blocks(String text, String labelEnd) throws IOException {
-        List<byte[]> blocks = new ArrayList<>();
-        try (PemReader reader = new PemReader(new StringReader(text))) {
-            for (PemObject block = reader.readPemObject(); block != null; block = reader.readPemObject()) {
-                if (block.getType().endsWith(labelEnd)) {
-                    blocks.add(block.getContent());
-                }
-            }
-        }
+        List<byte[]> blocks = BLOCK.matcher(text)
+                .results()
+                .filter(block -> block.group(1).endsWith(labelEnd))
+                .map(block -> Base64.getMimeDecoder().decode(block.group(2)))
+                .toList();
         if (blocks.isEmpty()) {
             throw new IOException("no " + labelEnd);
         }

@@ -62,17 +62,6 @@ public record Labels(JsonObject json) {
         return text.toString();
     }
 
-    // Written out for the same reason as Key's.
-    @Override
-    public boolean equals(@Nullable Object other) {
-        return other instanceof Labels labels && json.equals(labels.json);
-    }
-
-    @Override
-    public int hashCode() {
-        return json.hashCode();
-    }
-
     /** The items of a value that has commas between them. */
     public List<String> items(String key) {
         return Stream.of(getOrEmpty(key).split(","))

@@ -1,7 +1,6 @@
 package dev.berth.engine.core.model;
 
 import dev.berth.engine.core.json.JsonObject;
-import org.jspecify.annotations.Nullable;
 
 public record OwnerReference(
         String apiVersion, String kind, String name, String uid, boolean isController, boolean blocksDeletion) {
@@ -33,22 +32,5 @@ public record OwnerReference(
                 .with("uid", uid)
                 .with("controller", isController ? true : null)
                 .with("blockOwnerDeletion", blocksDeletion ? true : null);
-    }
-
-    // Written out for the same reason as Key's.
-    @Override
-    public boolean equals(@Nullable Object other) {
-        return other instanceof OwnerReference reference
-                && uid.equals(reference.uid)
-                && name.equals(reference.name)
-                && kind.equals(reference.kind)
-                && apiVersion.equals(reference.apiVersion)
-                && isController == reference.isController
-                && blocksDeletion == reference.blocksDeletion;
-    }
-
-    @Override
-    public int hashCode() {
-        return 31 * uid.hashCode() + name.hashCode();
     }
 }

@@ -38,7 +38,7 @@ public final class PodGroup {
             return new Traits(pod.namespace(), labels, near, away, pod.isTerminating(), isFinished, isSpent, hash);
         }
 
-        // Written out because a record's generated methods are linked at first use, which every run would pay for.
+        // Written out, since the hash is worked out once.
         @Override
         public boolean equals(@Nullable Object other) {
             return other instanceof Traits traits

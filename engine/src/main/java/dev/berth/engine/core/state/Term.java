@@ -24,7 +24,7 @@ record Term(Topic topic, String scope, String name, String value) {
         }
     }
 
-    // Written out for start-up time, and because an enum's own hash differs from run to run.
+    // Written out because an enum's own hash differs from run to run.
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Term term
