@@ -84,24 +84,27 @@ public final class Auditor {
         workloads.removeIf(workload -> Lifecycle.FINITE.isOf(cluster, workload.kind())
                 || Workloads.creatorOf(cluster, workload.kind()) != null);
         workloads.removeIf(workload -> !scope.isHealthy(workload.key()) || workload.isTerminating());
-        notes.addAll(Injections.notes(
-                cluster, cluster, workloads.stream().map(KubeObject::key).toList()));
-        notes.addAll(today.notes());
     }
 
     /** Reports on the {@code selected} top-level objects. All pods take part in each trial. */
     public static Audit audit(
             Cluster cluster, Predicate<KubeObject> selected, Workers workers, Consumer<String> progress) {
         Auditor auditor = new Auditor(cluster, selected, workers);
+        List<Key> examined = auditor.workloads.stream().map(KubeObject::key).toList();
+        Supplier<List<String>> injections =
+                workers.start(() -> Injections.notes(auditor.cluster, auditor.cluster, examined));
+        Supplier<Assumptions> assumed =
+                workers.start(() -> auditor.scope.assumptions(auditor.resting.gains(), auditor.workloads));
+        int injectionsAt = auditor.notes.size();
+        auditor.notes.addAll(auditor.today.notes());
         auditor.tryPlacement(progress);
+        auditor.notes.addAll(injectionsAt, injections.get());
         auditor.tryQuota();
         auditor.tryStorage();
         auditor.findings.sort(Finding.WORST_FIRST);
-        List<Key> examined = auditor.workloads.stream().map(KubeObject::key).toList();
         return new Audit(
                 Report.of(List.copyOf(auditor.findings), List.copyOf(auditor.notes), examined.size(), cluster.now())
-                        .restingOn(auditor.scope
-                                .assumptions(auditor.resting.gains(), auditor.workloads)
+                        .restingOn(assumed.get()
                                 .plus(Assumptions.of(auditor.unread))
                                 .plus(auditor.trials.assumptions())),
                 List.copyOf(auditor.checks),

@@ -92,7 +92,7 @@ final class Outages {
                             ? "no node has the label " + Labels.ZONE
                             : "the cluster has one zone, so nothing survives losing it");
         }
-        trials.ofEach(List.copyOf(zones.entrySet()), zone -> failZone(zone.getKey(), zone.getValue(), guarantees))
+        trials.ofEachLong(List.copyOf(zones.entrySet()), zone -> failZone(zone.getKey(), zone.getValue(), guarantees))
                 .forEach(harms -> harms.forEach(harm -> note(harm, byZones)));
         return Check.of(Question.ZONE_LOSS, zones.size(), placesByObject(byZones));
     }

@@ -23,6 +23,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -91,6 +92,17 @@ final class Trials {
     /** The results, in the order of the subjects. */
     <S, R> List<R> ofEach(List<S> subjects, Function<S, R> trial) {
         return workers.map(subjects, trial);
+    }
+
+    /** The same, for trials so long that the last must not be left to run alone. */
+    <S, R> List<R> ofEachLong(List<S> subjects, Function<S, R> trial) {
+        if (subjects.size() >= 2 * workers.count()) {
+            return ofEach(subjects, trial);
+        }
+        List<Supplier<R>> started = subjects.stream()
+                .map(subject -> workers.start(() -> trial.apply(subject)))
+                .toList();
+        return started.stream().map(Supplier::get).toList();
     }
 
     /** The worst new finding of each workload that the play names or leaves short of pods. */

@@ -71,6 +71,9 @@ public final class JsonArray extends JsonContainer implements Iterable<Json> {
     }
 
     public List<String> strings() {
+        if (items.length == 0) {
+            return List.of();
+        }
         List<String> strings = new ArrayList<>(items.length);
         for (Json item : items) {
             if (item instanceof JsonString text) {

@@ -27,14 +27,17 @@ public record Ecosystem(JsonObject extensions) {
     /** The entry for a name. An entry's own name may end in {@code *} for a prefix, or start with it for a suffix. */
     public @Nullable JsonObject entry(String section, String name) {
         JsonObject entries = section(section);
-        for (int i = 0; i < entries.size() && !entries.has(name); i++) {
+        if (entries.has(name)) {
+            return entries.objectOrNull(name);
+        }
+        for (int i = 0; i < entries.size(); i++) {
             String pattern = entries.keyAt(i);
             if ((pattern.endsWith("*") && name.regionMatches(0, pattern, 0, pattern.length() - 1))
                     || (pattern.startsWith("*") && name.endsWith(pattern.substring(1)))) {
                 return entries.object(pattern);
             }
         }
-        return entries.objectOrNull(name);
+        return null;
     }
 
     private static JsonObject shipped(String section) {

@@ -17,7 +17,12 @@ public final class Lists {
 
     /** The first item that passes the test; null if none does. */
     public static <T> @Nullable T find(Iterable<T> items, Predicate<? super T> test) {
-        return firstAnswer(items, item -> test.test(item) ? item : null);
+        for (T item : items) {
+            if (test.test(item)) {
+                return item;
+            }
+        }
+        return null;
     }
 
     /** Asks each item in turn, until one gives something other than null. */

@@ -1,5 +1,6 @@
 package dev.berth.engine.core.model;
 
+import dev.berth.engine.core.json.JsonArray;
 import dev.berth.engine.core.json.JsonObject;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -116,8 +117,10 @@ public final class Pod extends KubeObject {
         List<String> known = claimNames;
         if (known == null) {
             List<String> names = new ArrayList<>(0);
-            for (PodVolume volume : spec.volumes()) {
-                String claim = volume.claimName(name());
+            JsonArray volumes = specJson().array("volumes");
+            for (int i = 0; i < volumes.size(); i++) {
+                String claim =
+                        volumes.get(i) instanceof JsonObject volume ? new PodVolume(volume).claimName(name()) : null;
                 if (claim != null) {
                     names.add(claim);
                 }
@@ -153,7 +156,12 @@ public final class Pod extends KubeObject {
         if (container.isInit() && !container.isSidecar()) {
             return asked;
         }
-        for (ContainerStatus status : container.isInit() ? initContainerStatuses() : containerStatuses()) {
+        JsonArray statuses = statusJson().array(container.isInit() ? "initContainerStatuses" : "containerStatuses");
+        for (int i = 0; i < statuses.size(); i++) {
+            if (!(statuses.get(i) instanceof JsonObject json)) {
+                continue;
+            }
+            ContainerStatus status = new ContainerStatus(json);
             Resources held = actual.apply(status);
             if (held != null && status.name().equals(container.name())) {
                 Condition resize = condition(RESIZE_PENDING);

@@ -119,9 +119,11 @@ public final class Index<T> {
 
     private static List<String> ownerUids(KubeObject object) {
         List<OwnerReference> owners = object.owners();
-        return owners.size() == 1
-                ? List.of(owners.get(0).uid())
-                : owners.stream().map(OwnerReference::uid).toList();
+        return switch (owners.size()) {
+            case 0 -> List.of();
+            case 1 -> List.of(owners.get(0).uid());
+            default -> owners.stream().map(OwnerReference::uid).toList();
+        };
     }
 
     private static @Nullable Key claimRef(PersistentVolume volume) {

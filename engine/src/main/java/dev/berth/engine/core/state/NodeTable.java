@@ -82,7 +82,16 @@ public final class NodeTable {
     /** In name order. */
     public List<String> names(BitSet nodes) {
         BitSet members = (BitSet) nodes.clone();
-        return names(members, members.nextSetBit(0), () -> members.stream().toArray());
+        return names(members, members.nextSetBit(0), () -> ascending(members));
+    }
+
+    private static int[] ascending(BitSet nodes) {
+        int[] numbers = new int[nodes.cardinality()];
+        for (int i = 0, node = -1; i < numbers.length; i++) {
+            node = nodes.nextSetBit(node + 1);
+            numbers[i] = node;
+        }
+        return numbers;
     }
 
     /** In an order that starts with {@code first}, and is worked out only if more is read. Takes ownership of the set. */

@@ -19,6 +19,9 @@ public interface WorkQueue {
     }
 
     default <T extends KubeObject> void enqueueAll(List<T> objects, Predicate<? super T> needsWork) {
+        if (objects.isEmpty()) {
+            return;
+        }
         for (T object : objects) {
             if (needsWork.test(object)) {
                 enqueue(object.key());

@@ -47,6 +47,10 @@ public record Cause(Key object, String field, String detail, boolean observed) {
         }
         List<Cause> chain = new ArrayList<>();
         for (Cause cause : kept) {
+            if (cause.detail.length() <= LONGEST_ON_SCREEN) {
+                chain.add(cause);
+                continue;
+            }
             room += sizeInJson(cause.brief());
             String detail = cause.within(room);
             room -= sizeInJson(detail);

@@ -81,9 +81,7 @@ public final class SchedulingQueue implements Controller {
         UnschedulablePods parked = queue.recall(UnschedulablePods.MEMO);
         if (!parked.isEmpty() || Reservations.areHeld(queue)) {
             for (ReservePlugin plugin : queue.cluster().plugins(ReservePlugin.class)) {
-                plugin.waitingFor(change, queue.cluster()).stream()
-                        .filter(pod -> !pod.hasNode())
-                        .forEach(pod -> queue.enqueue(pod.key()));
+                queue.enqueueAll(plugin.waitingFor(change, queue.cluster()), pod -> !pod.hasNode());
             }
         }
         if (!parked.isEmpty()) {

@@ -40,15 +40,14 @@ public final class TaintEviction extends NamedController implements Guarantor {
 
     @Override
     public void start(WorkQueue queue) {
-        queue.enqueueAll(
-                queue.cluster().list(Kinds.NODE), node -> !evicting(node).isEmpty());
+        queue.enqueueAll(queue.cluster().list(Kinds.NODE), TaintEviction::evicts);
     }
 
     @Override
     public void observe(Change change, WorkQueue queue) {
         if (change.after() instanceof Pod pod && pod.hasNode()) {
             Node node = queue.cluster().get(Kinds.NODE, pod.nodeName());
-            if (node != null && !node.taints().isEmpty() && !evicting(node).isEmpty()) {
+            if (node != null && evicts(node)) {
                 queue.enqueue(node.key());
             }
         } else if (change.latest() instanceof Node && change.alters(Kinds.NODE, TaintEviction::evicting)) {
@@ -61,7 +60,7 @@ public final class TaintEviction extends NamedController implements Guarantor {
         Instant now = api.cluster().now();
         PMap<Key, Spell> spells = api.recall(SPELLS);
         Spell earlier = spells.get(key);
-        if (!(api.cluster().get(key) instanceof Node node) || evicting(node).isEmpty()) {
+        if (!(api.cluster().get(key) instanceof Node node) || !evicts(node)) {
             api.remember(SPELLS, spells.minus(key));
             if (earlier != null) {
                 announceReprieves(api.cluster().podsOn(key.name()), earlier.taints(), api);
@@ -69,9 +68,10 @@ public final class TaintEviction extends NamedController implements Guarantor {
             return;
         }
         Instant since = earlier != null ? earlier.since() : addedAt(node, now);
-        api.remember(SPELLS, spells.plus(key, new Spell(since, evicting(node))));
+        List<Taint> taints = evicting(node);
+        api.remember(SPELLS, spells.plus(key, new Spell(since, taints)));
         for (Pod pod : api.cluster().podsOn(node.name())) {
-            Duration stay = toleratedFor(pod, evicting(node));
+            Duration stay = toleratedFor(pod, taints);
             if (stay != null) {
                 Instant arrived = arrival(pod, since);
                 Instant due = (arrived.isAfter(since) ? arrived : since).plus(stay);
@@ -104,6 +104,15 @@ public final class TaintEviction extends NamedController implements Guarantor {
     private static Instant arrival(Pod pod, Instant otherwise) {
         Instant started = pod.startedAt();
         return started != null ? started : Objects.requireNonNullElse(pod.createdAt(), otherwise);
+    }
+
+    private static boolean evicts(Node node) {
+        for (Taint taint : node.taints()) {
+            if (taint.effect().equals(Taint.NO_EXECUTE)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static List<Taint> evicting(Node node) {

@@ -51,7 +51,7 @@ final class DeploymentDiagnosis implements WorkloadDiagnosis {
 
     @Override
     public boolean awaitsRemovalOfPods() {
-        return rollout.stage() == Rollout.Stage.AWAITS_OLD_PODS;
+        return deployment.recreates() && rollout.stage() == Rollout.Stage.AWAITS_OLD_PODS;
     }
 
     /** A quota stops a rollout only if the new replicas would not fit by themselves, or if no old one can go first. */

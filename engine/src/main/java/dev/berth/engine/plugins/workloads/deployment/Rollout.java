@@ -114,10 +114,13 @@ public final class Rollout {
     /** While it is paused, or has not yet spread a changed replica count, the rollout itself stands still. */
     boolean onlyScales() {
         String wanted = Integer.toString(deployment.replicas());
-        return deployment.isPaused()
-                || active(all).stream()
-                        .map(set -> set.annotations().get(DESIRED_REPLICAS))
-                        .anyMatch(desired -> desired != null && !desired.equals(wanted));
+        for (ReplicaSet set : all) {
+            String desired = set.annotations().get(DESIRED_REPLICAS);
+            if (set.replicas() > 0 && desired != null && !desired.equals(wanted)) {
+                return true;
+            }
+        }
+        return deployment.isPaused();
     }
 
     List<ReplicaSet> oldestFirst() {
