@@ -125,9 +125,7 @@ final class Loads {
     long[] totals(Total total, int[] nodes) {
         int column = total.ordinal() * CHUNK;
         long[] found = new long[nodes.length];
-        for (int i = 0; i < nodes.length; i++) {
-            found[i] = totals[nodes[i] >> SHIFT][column + (nodes[i] & WITHIN)];
-        }
+        long[][] chunks = totals; for (int i = 0; i < nodes.length; i++) { int node = nodes[i]; found[i] = chunks[node >> SHIFT][column + (node & WITHIN)]; }
         return found;
     }
 

@@ -137,7 +137,8 @@ public final class PodTopologySpreadScore {
             most = Math.max(most, scores[i]);
         }
         for (int i = 0; i < scores.length; i++) {
-            scores[i] = most == 0 ? ScorePlugin.MAX : ScorePlugin.MAX * (most + least - scores[i]) / most;
+            // Most nodes hold none of the pods, and need no division.
+ scores[i] = scores[i] == least ? ScorePlugin.MAX : ScorePlugin.MAX * (most + least - scores[i]) / most;
         }
         return scores;
     }
