@@ -125,7 +125,11 @@ final class Loads {
     long[] totals(Total total, int[] nodes) {
         int column = total.ordinal() * CHUNK;
         long[] found = new long[nodes.length];
-        long[][] chunks = totals; for (int i = 0; i < nodes.length; i++) { int node = nodes[i]; found[i] = chunks[node >> SHIFT][column + (node & WITHIN)]; }
+        long[][] chunks = totals;
+        for (int i = 0; i < nodes.length; i++) {
+            int node = nodes[i];
+            found[i] = chunks[node >> SHIFT][column + (node & WITHIN)];
+        }
         return found;
     }
 

@@ -62,7 +62,8 @@ final class Sample {
             }
             BitSet window = BitSet.valueOf(words);
             filters.narrow(window);
-            long[] fit = Arrays.copyOf(window.toLongArray(), words.length); for (int i = from; i < to && count < found.length; i++) {
+            long[] fit = Arrays.copyOf(window.toLongArray(), words.length);
+            for (int i = from; i < to && count < found.length; i++) {
                 int node = at(order, start + i);
                 if ((fit[node >> 6] & 1L << node) != 0) {
                     found[count++] = node;

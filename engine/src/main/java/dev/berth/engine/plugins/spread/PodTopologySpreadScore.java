@@ -138,7 +138,7 @@ public final class PodTopologySpreadScore {
         }
         for (int i = 0; i < scores.length; i++) {
             // Most nodes hold none of the pods, and need no division.
- scores[i] = scores[i] == least ? ScorePlugin.MAX : ScorePlugin.MAX * (most + least - scores[i]) / most;
+            scores[i] = scores[i] == least ? ScorePlugin.MAX : ScorePlugin.MAX * (most + least - scores[i]) / most;
         }
         return scores;
     }
