@@ -70,11 +70,13 @@ final class WitnessRead {
         if (!selectsNoNode(first) || !cluster.plugins(PodOracle.class).isEmpty() || hasAutoscaler(cluster)) {
             return null;
         }
+        // The longest list goes first, and another waits for it.
+        Supplier<List<ReplicaSet>> sets = elsewhere.list(Kinds.REPLICA_SET, "", "");
         Supplier<List<Pod>> notRunning = elsewhere.list(Kinds.POD, "", "status.phase!=Running");
         List<Supplier<List<Pod>>> pods = new ArrayList<>(List.of(notRunning));
         long missing = first.findings().stream().mapToLong(Finding::missing).sum();
         pods.addAll(podsOn(unreadNearest(first), Math.min(missing + SPARE, MOST_A_ROUND)));
-        Supplier<Boolean> isAllElseHarmless = survey(notRunning);
+        Supplier<Boolean> isAllElseHarmless = survey(sets, notRunning);
         for (int round = 1; add(pods); round++) {
             List<String> wanted;
             try {
@@ -172,9 +174,9 @@ final class WitnessRead {
      * a rule. So this lists all but those that a harmless template stands for, and checks by their number that those are
      * what they seem.
      */
-    private Supplier<Boolean> survey(Supplier<List<Pod>> notRunning) {
+    private Supplier<Boolean> survey(Supplier<List<ReplicaSet>> listedSets, Supplier<List<Pod>> notRunning) {
         Cluster part = cluster;
-        Supplier<List<ReplicaSet>> listedSets = elsewhere.list(Kinds.REPLICA_SET, "", "");
+
         Supplier<Long> podCount = elsewhere.count(Kinds.POD);
         Supplier<Long> deploymentCount = elsewhere.count(Kinds.DEPLOYMENT);
         Supplier<List<Event>> events = elsewhere.list(Kinds.EVENT, "", "");
