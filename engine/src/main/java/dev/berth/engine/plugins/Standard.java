@@ -177,6 +177,7 @@ import dev.berth.engine.plugins.workloads.daemonset.DaemonSetRemedy;
 import dev.berth.engine.plugins.workloads.daemonset.IdleDaemonSets;
 import dev.berth.engine.plugins.workloads.deployment.DeploymentController;
 import dev.berth.engine.plugins.workloads.deployment.PausedDeployments;
+import dev.berth.engine.plugins.workloads.deployment.RefusedResizes;
 import dev.berth.engine.plugins.workloads.deployment.ReplicaSetController;
 import dev.berth.engine.plugins.workloads.deployment.RolloutRemedy;
 import dev.berth.engine.plugins.workloads.job.CronJobs;
@@ -369,6 +370,7 @@ public final class Standard {
     private static List<Plugin> diagnosis() {
         return List.of(
                 new PausedDeployments(),
+                new RefusedResizes(),
                 new QueuedWork(),
                 new SuspendedJobs(),
                 new IdleDaemonSets(),

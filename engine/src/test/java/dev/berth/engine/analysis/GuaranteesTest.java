@@ -118,6 +118,7 @@ class GuaranteesTest {
                                     "spec: {limits: [{type: Container, max: {cpu: 500m}}]}"))),
             Map.entry("a policy on Deployments", at -> deny(at, "apps", "deployments", "UPDATE")),
             Map.entry("a policy on new ReplicaSets", at -> deny(at, "apps", "replicasets", "CREATE")),
+            Map.entry("a policy on scaling", at -> deny(at, "apps", "replicasets", "UPDATE")),
             Map.entry("a policy on evictions", at -> deny(at, "", "pods/eviction", "CREATE"))));
 
     static Set<String> hazards() {
@@ -244,14 +245,6 @@ class GuaranteesTest {
         Cluster cluster = simulation.cluster();
         assertThat(cluster.podsWithoutNode()).hasSize(1);
         assertThat(new Guarantees(simulation, List.of()).coverRestartOf(WEB)).isEqualTo(cpu > 8);
-    }
-
-    @Test
-    void aRestartIsPlayedIfAPolicyHasASayOverScaling() {
-        Simulation simulation = Sketch.apply(nineNodes(), deployment("web", 3, ""));
-        assertThat(new Guarantees(simulation, List.of()).coverRestartOf(WEB)).isTrue();
-        deny(simulation, "apps", "replicasets", "UPDATE");
-        assertThat(new Guarantees(simulation, List.of()).coverRestartOf(WEB)).isFalse();
     }
 
     @Test
