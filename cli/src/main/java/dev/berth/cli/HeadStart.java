@@ -1,35 +1,41 @@
 package dev.berth.cli;
 
 import dev.berth.engine.core.json.JsonObject;
+import dev.berth.engine.core.json.JsonText;
+import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.schema.Kept;
+import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.core.state.ControlPlane;
+import dev.berth.engine.framework.simulation.Simulation;
 import dev.berth.engine.plugins.Standard;
-import java.util.concurrent.CountDownLatch;
+import java.time.Instant;
 
-/** Has another core build the plugins and read the tables, while the main thread parses arguments and input. */
+/** Has another core load and link the engine, while the main thread parses arguments and reads its input. */
 final class HeadStart {
-    private final CountDownLatch pluginsBuilt = new CountDownLatch(1);
+    private static final String NODE = """
+            {"apiVersion": "v1", "kind": "Node", "metadata": {"name": "a"},
+             "status": {"allocatable": {"cpu": "1", "memory": "1Gi", "pods": "1"}}}""";
+    private static final String POD = """
+            {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a", "namespace": "default"},
+             "spec": {"containers": [{"name": "a", "image": "a"}]}}""";
 
-    HeadStart() {
-        Thread thread = new Thread(this::load, "berth-head-start");
+    private HeadStart() {}
+
+    static void begin() {
+        Thread thread = new Thread(HeadStart::playOnePod, "berth-head-start");
         thread.setDaemon(true);
         thread.start();
     }
 
-    private void load() {
-        try {
-            var unused = Standard.CONTROL_PLANE;
-        } finally {
-            pluginsBuilt.countDown();
-        }
-        var unused = Kept.in(JsonObject.EMPTY);
-    }
-
-    /** The kinds and plugins refer to each other, so two threads that initialised their classes could deadlock. */
-    void awaitPlugins() {
-        try {
-            pluginsBuilt.await();
-        } catch (InterruptedException stopped) {
-            Thread.currentThread().interrupt();
-        }
+    /** In the order in which a command needs them: the plugins, the tables, and then admission and the controllers. */
+    static Cluster playOnePod() {
+        ControlPlane plugins = Standard.CONTROL_PLANE;
+        JsonObject pod = JsonText.parseObject(POD);
+        var unused = Kept.in(pod);
+        Simulation simulation = Simulation.of(Cluster.empty(plugins).at(Instant.EPOCH));
+        simulation.create(Kinds.NODE.view(JsonText.parseObject(NODE)));
+        simulation.create(Kinds.POD.view(pod));
+        simulation.settle();
+        return simulation.cluster();
     }
 }

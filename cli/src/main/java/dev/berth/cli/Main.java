@@ -21,12 +21,12 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
-        HeadStart headStart = new HeadStart();
+        HeadStart.begin();
         // picocli would otherwise look for converters and Groovy by reflection in every run.
         System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
         System.setProperty("picocli.disable.closures", "true");
 
-        System.exit(run(Console.system(), command -> headStart.awaitPlugins(), args));
+        System.exit(run(Console.system(), args));
     }
 
     static int run(Console console, String... args) {

@@ -27,7 +27,7 @@ final class Rehearsal {
     private Rehearsal() {}
 
     public static void main(String[] args) throws IOException {
-
+        var unused = HeadStart.playOnePod();
         Path file = Files.createTempFile("berth", ".yaml");
         try {
             for (String sample : List.of("rehearsal.yaml", "rehearsal.json")) {

@@ -11,6 +11,8 @@ import com.tngtech.archunit.core.domain.JavaAccess;
 import com.tngtech.archunit.core.domain.JavaCall;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaCodeUnit;
+import com.tngtech.archunit.core.domain.JavaConstructor;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.berth.engine.core.model.Workload;
@@ -30,7 +32,12 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -212,6 +219,31 @@ class ArchitectureTest {
                 .check(PRODUCT);
     }
 
+    /** Two threads that enter such a cycle at different classes wait for each other for ever. */
+    @Test
+    void staticInitialisersFormNoCycle() {
+        Map<JavaClass, Set<JavaClass>> needs = new HashMap<>();
+        for (JavaClass type : PRODUCT) {
+            type.getStaticInitializer()
+                    .ifPresent(initialiser -> needs.put(
+                            type,
+                            reachedFrom(initialiser, ArchitectureTest::called).stream()
+                                    .flatMap(code -> code.getAccessesFromSelf().stream())
+                                    .filter(access -> access.getTarget().resolveMember().stream()
+                                            .anyMatch(member -> member instanceof JavaConstructor
+                                                    || member.getModifiers().contains(JavaModifier.STATIC)))
+                                    .map(JavaAccess::getTargetOwner)
+                                    .filter(other -> !other.equals(type))
+                                    .collect(Collectors.toSet())));
+        }
+        Function<JavaClass, Stream<JavaClass>> next = type -> needs.getOrDefault(type, Set.of()).stream();
+        assertThat(needs).hasSizeGreaterThan(100);
+        assertThat(needs.keySet())
+                .filteredOn(type -> next.apply(type)
+                        .anyMatch(other -> reachedFrom(other, next).contains(type)))
+                .isEmpty();
+    }
+
     @Test
     void engineHasNoInputOrOutput() {
         assertEngineAvoids(OUTSIDE_WORLD, "files, the network or the process");
@@ -230,6 +262,22 @@ class ArchitectureTest {
     @Test
     void engineSeedsItsRandomness() {
         assertEngineAvoids(CHANCE, "unseeded randomness");
+    }
+
+    private static Stream<JavaCodeUnit> called(JavaCodeUnit code) {
+        return code.getCallsFromSelf().stream()
+                .flatMap(call -> call.getTarget().resolveMember().stream())
+                .filter(target -> PRODUCT.contain(target.getOwner().getName()))
+                .map(JavaCodeUnit.class::cast);
+    }
+
+    /** With the start itself. */
+    private static <T> Set<T> reachedFrom(T start, Function<T, Stream<T>> next) {
+        Set<T> reached = new HashSet<>(Set.of(start));
+        for (Deque<T> open = new ArrayDeque<>(reached); !open.isEmpty(); ) {
+            next.apply(open.pop()).filter(reached::add).forEach(open::push);
+        }
+        return reached;
     }
 
     private static void assertOrdered(String parent, List<String> order) {
