@@ -21,7 +21,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -52,8 +51,8 @@ final class Packing {
         final Pod pod;
         final boolean isStricter;
         final BitSet taking;
-        /** The planned nodes that are too full for it, which they stay. */
-        final Set<PlannedNode> closed = new HashSet<>();
+        /** The numbers of the planned nodes that are too full for it, which they stay. */
+        final BitSet closed = new BitSet();
         /** By pool, why the scheduler last refused it a new node among the other pods. */
         final Map<String, List<NodeReason>> refused = new HashMap<>();
 
@@ -215,14 +214,17 @@ final class Packing {
         }
         for (Iterator<PlannedNode> rest = emptiestFirst.iterator(); rest.hasNext(); ) {
             PlannedNode node = rest.next();
-            boolean isOpen = !version.closed.contains(node) && fitting.get(nodes.indexOf(node.name));
+            if (version.closed.get(node.number)) {
+                continue;
+            }
+            boolean isOpen = fitting.get(nodes.indexOf(node.name));
             // A node that the pod refuses for its labels may yet become another machine.
-            if (!isOpen && (version.taking.get(node.shown) || version.closed.contains(node))) {
+            if (!isOpen && version.taking.get(node.shown)) {
                 continue;
             }
             BitSet left = node.with(pod, version.taking);
             if (left.isEmpty()) {
-                version.closed.add(node);
+                version.closed.set(node.number);
             } else if (isOpen || shows(node, left.nextSetBit(0), pod, version)) {
                 rest.remove();
                 node.add(pod, left);
