@@ -138,12 +138,8 @@ final class WitnessRead {
 
     /** Tells whether the witnesses can still speak for the cluster. */
     private boolean add(List<Supplier<List<Pod>>> lists) {
-        List<Pod> pods = lists.stream()
-                .flatMap(list -> list.get().stream())
-                .filter(pod -> !pod.isFinished())
-                .toList();
-        cluster = cluster.withAll(
-                pods.stream().map(OtherNamespaces::atItsGreediest).toList());
+        cluster = cluster.withAll(others.toPlay(
+                lists.stream().flatMap(list -> list.get().stream()).toList()));
         return !OtherNamespaces.mayPreemptIn(cluster);
     }
 

@@ -11,15 +11,21 @@ import dev.berth.engine.core.model.PriorityClass;
 import dev.berth.engine.core.model.ReplicaSet;
 import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.core.state.NodeTable;
 import dev.berth.engine.framework.simulation.Write;
 import dev.berth.engine.framework.workload.TemplatePods;
 import dev.berth.engine.plugins.hooks.MatchResources;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,8 +54,30 @@ public record OtherNamespaces(Cluster cluster, String home) {
                         && !cluster.nodes().selectedBy(pod.spec()).isEmpty());
     }
 
+    /**
+     * What a proof plays of these pods. One that no node is open to takes no room, so of those only the oldest stays, which
+     * shows how long the scheduler has had work.
+     */
+    public List<Pod> toPlay(List<Pod> pods) {
+        Map<Boolean, List<Pod>> byRoom =
+                pods.stream().filter(pod -> !pod.isFinished()).collect(Collectors.partitioningBy(this::mayTakeRoom));
+        Optional<Pod> oldest = byRoom.getOrDefault(false, List.of()).stream()
+                .min(Comparator.comparing(pod -> pod.metadata().string("creationTimestamp")));
+        return Stream.concat(byRoom.getOrDefault(true, List.of()).stream(), oldest.stream())
+                .map(OtherNamespaces::atItsGreediest)
+                .toList();
+    }
+
+    private boolean mayTakeRoom(Pod pod) {
+        NodeTable nodes = cluster.nodes();
+        return pod.hasNode()
+                || !pod.nominatedNodeName().isEmpty()
+                || nodes.selectedBy(pod.spec())
+                        .intersects(nodes.toleratedBy(pod.spec().tolerations()));
+    }
+
     /** A pod that waits for a node loses the needs that rest on what was not read. So it takes any room that it might. */
-    public static Pod atItsGreediest(Pod pod) {
+    private static Pod atItsGreediest(Pod pod) {
         return pod.hasNode()
                 ? pod
                 : Kinds.POD.view(pod.json()
