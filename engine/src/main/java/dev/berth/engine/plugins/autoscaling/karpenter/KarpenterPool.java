@@ -3,7 +3,6 @@ package dev.berth.engine.plugins.autoscaling.karpenter;
 import dev.berth.engine.core.json.Json;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Condition;
-import dev.berth.engine.core.model.Deployment;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Labels;
 import dev.berth.engine.core.model.MachineType;
@@ -12,6 +11,7 @@ import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Quantity;
 import dev.berth.engine.core.model.Resources;
 import dev.berth.engine.core.model.Taint;
+import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.Index;
 import dev.berth.engine.core.state.MachineTypes;
@@ -98,7 +98,7 @@ final class KarpenterPool implements Pool {
         }
         for (Key key : cloud == Cloud.AWS ? cluster.keys(Index.DEPLOYMENTS_BY_WORD, "karpenter") : Set.<Key>of()) {
             if (key.name().equals("karpenter")
-                    && cluster.get(key) instanceof Deployment controller
+                    && cluster.get(key) instanceof Workload controller
                     && !controller.statusJson().isEmpty()
                     && controller.reported("readyReplicas") == 0) {
                 halts.add(new Halt(
