@@ -67,7 +67,8 @@ final class LambdaClass {
     static boolean canReplace(InvokeDynamicInsnNode site) {
         return site.bsm.getOwner().equals("java/lang/invoke/LambdaMetafactory")
                 && site.bsm.getName().equals("metafactory")
-                && ((Handle) site.bsmArgs[1]).getTag() != H_INVOKESPECIAL;
+                && site.bsmArgs[1] instanceof Handle target
+                && (target.getTag() != H_INVOKESPECIAL || target.getName().startsWith("lambda$"));
     }
 
     ClassNode type() {
@@ -158,6 +159,8 @@ final class LambdaClass {
             case H_INVOKEVIRTUAL -> INVOKEVIRTUAL;
             case H_INVOKEINTERFACE -> INVOKEINTERFACE;
             case H_NEWINVOKESPECIAL -> INVOKESPECIAL;
+            // Before Java 15, javac called the private body of a lambda that way.
+            case H_INVOKESPECIAL -> target.isInterface() ? INVOKEINTERFACE : INVOKEVIRTUAL;
             default -> throw new IllegalArgumentException("no lambda calls " + target);
         };
     }

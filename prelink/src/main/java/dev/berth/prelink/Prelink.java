@@ -35,7 +35,8 @@ public final class Prelink {
 
     /** Rewrites the jars in the folder. Doing so again changes nothing. */
     public static void main(String[] args) throws IOException {
-        try (DirectoryStream<Path> jars = Files.newDirectoryStream(Path.of(args[0]), "{berth,picocli}*.jar")) {
+        try (DirectoryStream<Path> jars =
+                Files.newDirectoryStream(Path.of(args[0]), "{berth,picocli,snakeyaml}*.jar")) {
             for (Path jar : jars) {
                 rewrite(jar);
             }

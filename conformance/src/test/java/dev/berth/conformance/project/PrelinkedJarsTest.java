@@ -17,6 +17,7 @@ import java.util.zip.ZipFile;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.snakeyaml.engine.v2.parser.ParserImpl;
 import picocli.CommandLine;
 
 /** The manifest of berth.jar puts the jars that ship first on the class path, so this module's tests all run on those. */
@@ -27,7 +28,16 @@ class PrelinkedJarsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(classes = {Main.class, Standard.class, Dumps.class, Terminal.class, Sandbox.class, CommandLine.class})
+    @ValueSource(
+            classes = {
+                Main.class,
+                Standard.class,
+                Dumps.class,
+                Terminal.class,
+                Sandbox.class,
+                CommandLine.class,
+                ParserImpl.class
+            })
     void theJarInUseIsPrelinkedAndAllOfItPassesTheVerifier(Class<?> member) throws IOException, ClassNotFoundException {
         try (ZipFile jar = new ZipFile(sourceOf(member).toFile())) {
             assertThat(jar.getComment()).startsWith("berth's build changed");

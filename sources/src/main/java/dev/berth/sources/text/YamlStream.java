@@ -11,13 +11,17 @@ import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 /** Reads each document of a YAML stream by itself, as kubectl does, so that a fault in one does not hide the next. */
 record YamlStream(YamlTrees trees) {
     private static final int MOST_PROBLEMS = 100;
+    private static final int KEPT = 1 << 18;
+
+    /** A part with a fault is read again, so none is explained. What is kept would only burden the collector. */
+    private static final int KEPT_OF_A_PART = 1 << 13;
 
     void read(Reader text, List<Document> documents, List<Problem> problems) throws IOException {
         TextLines lines = new TextLines(text);
         try {
             String first = lines.next();
             while (first != null && problems.size() < MOST_PROBLEMS) {
-                YamlText document = new YamlText(lines, first);
+                YamlText document = new YamlText(lines, first, trees.isPart() ? KEPT_OF_A_PART : KEPT);
                 problems.addAll(read(document, documents));
                 first = document.finish();
             }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The text of one YAML document: the lines up to the next {@code ---}. Its start is kept, to explain a mistake. */
 final class YamlText extends LineFedReader {
-    private static final int KEPT = 1 << 18;
+
     private static final int LARGEST_BUFFER = 1 << 16;
     private static final String HELM_SOURCE = "# Source: ";
 
@@ -20,11 +20,14 @@ final class YamlText extends LineFedReader {
     private boolean ended;
     private @Nullable String separator;
 
-    /** @param first the document's first line, which {@code source} has just given */
-    YamlText(TextLines source, String first) throws IOException {
+    /**
+     * @param first the document's first line, which {@code source} has just given
+     * @param kept about how many characters of its start to keep
+     */
+    YamlText(TextLines source, String first, int kept) throws IOException {
         this.source = source;
         this.firstLine = source.number();
-        for (String line = first; line != null; line = startLength < KEPT ? pull() : null) {
+        for (String line = first; line != null; line = startLength < kept ? pull() : null) {
             start.add(line.startsWith("%YAML ") ? "\n" : line);
             startLength += line.length();
         }

@@ -48,6 +48,10 @@ final class YamlTrees {
         return new YamlTrees(trees, budget, true);
     }
 
+    boolean isPart() {
+        return isPart;
+    }
+
     /** Empty documents are left out. */
     List<Document> read(YamlText text) {
         return new Pass(text).documents();
