@@ -43,7 +43,9 @@ class PrelinkedJarsTest {
             assertThat(jar.getComment()).startsWith("berth's build changed");
             List<String> names = jar.stream()
                     .map(ZipEntry::getName)
-                    .filter(name -> name.endsWith(".class") && !name.startsWith("META-INF/"))
+                    .filter(name -> name.endsWith(".class")
+                            && !name.startsWith("META-INF/")
+                            && !name.equals("module-info.class"))
                     .map(name -> name.substring(0, name.lastIndexOf('.')).replace('/', '.'))
                     .toList();
             assertThat(names).contains(member.getName());
