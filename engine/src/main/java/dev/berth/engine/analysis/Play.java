@@ -216,7 +216,11 @@ final class Play {
             Key refused = answer.subject();
             if (refused == null
                     || answer.refusals().stream()
-                            .noneMatch(refusal -> List.of(Code.POLICY_DENIED, Code.POLICY_BROKEN, Code.REFUSAL_OBSERVED)
+                            .noneMatch(refusal -> List.of(
+                                            Code.POLICY_DENIED,
+                                            Code.POLICY_BROKEN,
+                                            Code.WEBHOOK_UNAVAILABLE,
+                                            Code.REFUSAL_OBSERVED)
                                     .contains(refusal.code()))) {
                 throw new InvalidValueException(String.valueOf(answer.getMessage()));
             }

@@ -169,6 +169,7 @@ import dev.berth.engine.plugins.webhooks.WebhookCalls;
 import dev.berth.engine.plugins.webhooks.WebhookKinds;
 import dev.berth.engine.plugins.webhooks.WebhookRefusals;
 import dev.berth.engine.plugins.witnesses.Witnesses;
+import dev.berth.engine.plugins.workloads.RefusedRevisions;
 import dev.berth.engine.plugins.workloads.ReplicationControllers;
 import dev.berth.engine.plugins.workloads.WorkloadAssumptions;
 import dev.berth.engine.plugins.workloads.WorkloadKinds;
@@ -185,6 +186,7 @@ import dev.berth.engine.plugins.workloads.job.JobController;
 import dev.berth.engine.plugins.workloads.job.RefusedRuns;
 import dev.berth.engine.plugins.workloads.job.SuspendedJobs;
 import dev.berth.engine.plugins.workloads.statefulset.StatefulSetController;
+import dev.berth.engine.plugins.workloads.statefulset.TakenNames;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -371,6 +373,8 @@ public final class Standard {
         return List.of(
                 new PausedDeployments(),
                 new RefusedResizes(),
+                new RefusedRevisions(),
+                new TakenNames(),
                 new QueuedWork(),
                 new SuspendedJobs(),
                 new IdleDaemonSets(),

@@ -10,6 +10,8 @@ public abstract class Workload extends KubeObject {
     /** The condition that holds the refusal of its pods. */
     public static final String REPLICA_FAILURE = "ReplicaFailure";
 
+    public static final String FAILED_DELETE = "FailedDelete";
+
     protected Workload(Kind<?> kind, JsonObject json) {
         super(kind, json);
     }

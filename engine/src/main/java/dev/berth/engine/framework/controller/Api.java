@@ -27,8 +27,11 @@ public interface Api extends WorkQueue {
     /** Rewrites the whole tree as a write to its status, which takes the annotations too and is no new generation. */
     void editThroughStatus(Key key, UnaryOperator<JsonObject> edit);
 
-    /** Deletes with the object's own grace period. An object that is already gone is no error. */
+    /** Deletes with the object's own grace period, and assumes that admission agrees. One that is gone is no error. */
     void delete(Key key);
+
+    /** The same for a controller that copes with a refusal by admission. */
+    void deleteIfAdmitted(Key key);
 
     /** Deletes with no grace period. Finalizers still hold the object. */
     void deleteNow(Key key);

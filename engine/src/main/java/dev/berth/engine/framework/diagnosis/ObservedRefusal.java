@@ -17,7 +17,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The cluster's own word on why a controller cannot create pods, for the refusals that berth cannot derive. */
+/** The cluster's own word on why a controller cannot create or delete pods, for the refusals that berth cannot derive. */
 public final class ObservedRefusal {
     /** A refused controller tries at least this often, and events are kept about as long. */
     private static final Duration LONGEST_SILENCE = Duration.ofHours(1);
@@ -36,13 +36,28 @@ public final class ObservedRefusal {
 
     /** Null if the controller has not been refused since it last succeeded. */
     static @Nullable ObservedRefusal of(Inquiry inquiry, Workload creator) {
-        Event event = inquiry.lastEvent(creator, "FailedCreate", "SuccessfulCreate", "ReplicaSetCreateError");
+        return latest(
+                inquiry,
+                creator,
+                false,
+                inquiry.lastEvent(creator, "FailedCreate", "SuccessfulCreate", "ReplicaSetCreateError"));
+    }
+
+    /** The same for its deletion of pods. One pod may go while another is refused, so a success says nothing. */
+    static @Nullable ObservedRefusal ofDeletion(Inquiry inquiry, Workload creator) {
+        return latest(inquiry, creator, true, inquiry.lastEvent(creator, Workload.FAILED_DELETE));
+    }
+
+    private static @Nullable ObservedRefusal latest(
+            Inquiry inquiry, Workload creator, boolean deletes, @Nullable Event event) {
         // A ReplicaSet keeps the words of its first failure, so a later event knows better.
         if (event != null && event.isWarning() && !inquiry.isOlder(event.lastSeen(), LONGEST_SILENCE)) {
             return new ObservedRefusal(inquiry, creator, event.message());
         }
         Condition failure = condition(creator);
-        return failure == null ? null : new ObservedRefusal(inquiry, creator, failure.message());
+        return failure == null || failure.reason().equals(Workload.FAILED_DELETE) != deletes
+                ? null
+                : new ObservedRefusal(inquiry, creator, failure.message());
     }
 
     static @Nullable Instant since(Inquiry inquiry, Workload creator) {

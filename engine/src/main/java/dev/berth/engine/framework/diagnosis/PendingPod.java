@@ -20,6 +20,7 @@ import dev.berth.engine.framework.finding.Words;
 import dev.berth.engine.framework.scheduler.Preemption;
 import dev.berth.engine.framework.scheduler.Scheduler;
 import dev.berth.engine.framework.scheduler.Verdict;
+import dev.berth.engine.framework.simulation.Write;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -239,6 +240,10 @@ final class PendingPod {
     private Explanation fitsNow(Verdict verdict, @Nullable Condition refusal) {
         List<String> nodes = verdict.fitting().stream().map(Verdict.Fit::node).toList();
         Cause fits = new Cause(pod.key(), "by the rules of the default scheduler, it now fits on " + Words.some(nodes));
+        Explanation unbound = nodes.isEmpty() ? null : unbound(nodes.get(0));
+        if (unbound != null) {
+            return unbound.because(fits);
+        }
         boolean newNode = nodes.stream()
                 .map(name ->
                         Objects.requireNonNull(cluster.get(Kinds.NODE, name)).createdAt())
@@ -270,6 +275,26 @@ final class PendingPod {
                         "status.conditions",
                         "the scheduler's last verdict, which it revisits within five minutes, was "
                                 + Words.quote(refusal.message()));
+    }
+
+    /** What keeps the scheduler from giving the pod a node that fits; null if nothing is known to. */
+    private @Nullable Explanation unbound(String node) {
+        Explanation refused = Refusals.ofRequest(
+                inquiry, source, Write.binding(pod, node), "the scheduler's binding of pod " + pod.name());
+        Condition scheduled = pod.condition("PodScheduled");
+        if (refused != null
+                || scheduled == null
+                || scheduled.isTrue()
+                || !scheduled.reason().equals("SchedulerError")) {
+            return refused;
+        }
+        // The scheduler tries again within seconds, so an error that has lasted is no passing one.
+        String words = "the scheduler fails on it with " + Words.quote(scheduled.message());
+        return (inquiry.isOlder(scheduled.since(), Inquiry.GRACE)
+                        ? Explanation.blocked(Code.REFUSAL_OBSERVED, words)
+                        : Explanation.waiting(Code.NOT_YET_SCHEDULED, words))
+                .observed(pod.key(), "status.conditions", words)
+                .advise("Act on that error. The scheduler tries again every few seconds.");
     }
 
     /** The condition in which a scheduler, any scheduler, says that it cannot place the pod. */

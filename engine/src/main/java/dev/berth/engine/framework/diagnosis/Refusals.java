@@ -14,11 +14,14 @@ import dev.berth.engine.framework.finding.Explanation;
 import dev.berth.engine.framework.finding.Obstacle;
 import dev.berth.engine.framework.finding.Refusal;
 import dev.berth.engine.framework.finding.Words;
+import dev.berth.engine.framework.simulation.RequestCheck;
+import dev.berth.engine.framework.simulation.Write;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Why admission turns down what a controller creates: one explanation for each object that refuses it. */
 public final class Refusals {
@@ -39,6 +42,25 @@ public final class Refusals {
         List<Explanation> found = refusals.byRules();
         found.addAll(refusals.byQuota(inquiry.cluster(), count));
         found.forEach(each -> each.facing(refusals.obstacle(controller, wanted, count)));
+        return found;
+    }
+
+    /** What refuses a request about a pod that exists; null if nothing does. {@code request} is a noun phrase. */
+    static @Nullable Explanation ofRequest(Inquiry inquiry, PodSource source, Write write, String request) {
+        List<Refusal> refusals = RequestCheck.refusals(write, inquiry.cluster());
+        if (refusals.isEmpty()) {
+            return null;
+        }
+        Refusal first = refusals.get(0);
+        Key pod = write.object().key();
+        if (first.code() == Code.WEBHOOK_UNAVAILABLE) {
+            // That is the same cause, with the same cure, whatever the request.
+            Explanation down = ((Explained) first).explain(new Refusals(inquiry, source, write.object()));
+            return down.beneath(new Cause(pod, "the API server refuses " + request));
+        }
+        Explanation found =
+                Explanation.blocked(first.code(), "the API server refuses " + request + ": " + first.message());
+        refusals.forEach(refusal -> tell(found, pod, "spec", refusal));
         return found;
     }
 

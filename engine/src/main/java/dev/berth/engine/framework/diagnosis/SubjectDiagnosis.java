@@ -41,6 +41,7 @@ final class SubjectDiagnosis {
         if (!isDeleted) {
             diagnosis.existingPods();
             diagnosis.missingPods();
+            subject.workloads().forEach(workload -> SurplusPods.explain(inquiry, subject, workload, diagnosis.ledger));
         }
         for (SubjectExaminer examiner : inquiry.cluster().plugins(SubjectExaminer.class)) {
             if (!isDeleted || examiner.examinesDeleted()) {

@@ -97,6 +97,11 @@ public final class ApiException extends RuntimeException {
         }
     }
 
+    /** The answer to a request about a stored object, of which admission has these refusals. */
+    public static ApiException refusing(Key key, List<Refusal> refusals) {
+        return refusals.get(0).answer(new Refusal.Denial(key, key, refusals)).withRefusals(refusals);
+    }
+
     public static ApiException badRequest(String message) {
         return new ApiException(400, "BadRequest", message);
     }

@@ -54,6 +54,13 @@ final class Reconciliation extends ControllerQueue implements Api {
     }
 
     @Override
+    public void deleteIfAdmitted(Key key) {
+        if (cluster().get(key) != null) {
+            write(RequestCheck.passed(cluster(), WritePath.delete(cluster(), key, Deletion.DEFAULT), false));
+        }
+    }
+
+    @Override
     public void deleteNow(Key key) {
         delete(key, Deletion.NOW);
     }

@@ -29,6 +29,7 @@ public record Turnover(Cluster cluster, Cause cause, Workload workload, Workload
         return List.of(
                 Write.creation(maker),
                 new Write(Write.Operation.UPDATE, "", maker, maker, false),
+                Write.deletion(pods.get(0)),
                 Write.eviction(pods.get(0)));
     }
 }

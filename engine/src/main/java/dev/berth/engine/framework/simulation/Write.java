@@ -1,6 +1,7 @@
 package dev.berth.engine.framework.simulation;
 
 import dev.berth.engine.core.model.Event;
+import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.framework.controller.Change;
@@ -35,6 +36,17 @@ public record Write(
     /** As a drain would evict the pod. */
     public static Write eviction(Pod pod) {
         return new Write(Operation.CREATE, EVICTION, pod, pod, true);
+    }
+
+    /** As its controller would delete the pod. */
+    public static Write deletion(Pod pod) {
+        return new Write(Operation.DELETE, "", pod, pod, false);
+    }
+
+    /** As the scheduler would give the pod that node. */
+    public static Write binding(Pod pod, String nodeName) {
+        return new Write(
+                Operation.CREATE, BINDING, pod, Kinds.POD.view(pod.json().withIn("spec", "nodeName", nodeName)), false);
     }
 
     /** Null for what is only bookkeeping: events, a controller's status and metadata, and the end of a deletion. */

@@ -86,6 +86,11 @@ public interface WorkloadModel {
     /** What it would ask for now. Callers go through {@link Demand#of}. */
     List<Demand> demand();
 
+    /** The pods that it would delete now: those beyond its count, and those whose turn in a rollout has come. */
+    default List<Pod> toDelete() {
+        return List.of();
+    }
+
     /** Whether it has pods to create that its own rules keep out of its demand for now. */
     default boolean defersPods() {
         return false;

@@ -9,7 +9,6 @@ import dev.berth.engine.framework.admission.AdmissionRequest;
 import dev.berth.engine.framework.admission.Invalid;
 import dev.berth.engine.framework.cel.Expression;
 import dev.berth.engine.framework.finding.ApiException;
-import dev.berth.engine.framework.finding.Refusal;
 import dev.berth.engine.framework.redaction.Redaction;
 import dev.berth.engine.framework.simulation.Guarantor;
 import dev.berth.engine.framework.simulation.RequestCheck;
@@ -43,10 +42,7 @@ public final class ValidatingAdmissionPolicy implements AdmissionPlugin, Request
         }
         Verdict verdict = new Verdict(Attempt.of(write, cluster, false), rules);
         if (!verdict.refusals.isEmpty()) {
-            throw verdict.refusals
-                    .get(0)
-                    .answer(new Refusal.Denial(key, key, verdict.refusals))
-                    .withRefusals(verdict.refusals);
+            throw ApiException.refusing(key, verdict.refusals);
         }
         return verdict.warnings;
     }

@@ -81,6 +81,18 @@ public final class ServiceAccounts implements AdmissionPlugin, AdmissionExplaine
         request.replaceSpec(mounts ? withToken(spec, pod) : spec);
     }
 
+    @Override
+    public void validate(AdmissionRequest request) {
+        Pod pod = request.newPod();
+        if (pod != null && !pod.isMirror()) {
+            Key key = Kinds.SERVICE_ACCOUNT.key(pod.namespace(), pod.spec().serviceAccountName());
+            KubeObject account = request.read(cluster -> cluster.get(key));
+            if (account != null) {
+                Unmountable.allIn(pod, account).forEach(request::refuse);
+            }
+        }
+    }
+
     private static JsonObject withToken(JsonObject spec, Pod pod) {
         Optional<String> present = pod.spec().volumes().stream()
                 .map(PodVolume::name)

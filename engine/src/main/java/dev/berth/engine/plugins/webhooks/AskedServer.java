@@ -12,7 +12,7 @@ import dev.berth.engine.framework.admission.AdmissionPlugin;
 import dev.berth.engine.framework.admission.AdmissionRequest;
 import dev.berth.engine.framework.admission.Defaults;
 import dev.berth.engine.framework.admission.DryRuns;
-import dev.berth.engine.framework.finding.Refusal;
+import dev.berth.engine.framework.finding.ApiException;
 import dev.berth.engine.framework.finding.Words;
 import dev.berth.engine.framework.simulation.RequestCheck;
 import dev.berth.engine.framework.simulation.Write;
@@ -80,8 +80,7 @@ public final class AskedServer implements AdmissionPlugin, RequestCheck, PodOrac
         DryRun run = ask(write, cluster);
         ServerRefusal refusal = run == null ? null : run.refusal();
         if (refusal != null) {
-            Key key = write.object().key();
-            throw refusal.answer(new Refusal.Denial(key, key, List.of(refusal))).withRefusals(List.of(refusal));
+            throw ApiException.refusing(write.object().key(), List.of(refusal));
         }
         return List.of();
     }

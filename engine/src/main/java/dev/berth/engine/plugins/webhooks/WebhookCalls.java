@@ -9,17 +9,20 @@ import dev.berth.engine.core.model.WebhookConfiguration;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.admission.AdmissionPlugin;
 import dev.berth.engine.framework.admission.AdmissionRequest;
+import dev.berth.engine.framework.finding.ApiException;
 import dev.berth.engine.framework.finding.Refusal;
 import dev.berth.engine.framework.simulation.Guarantor;
+import dev.berth.engine.framework.simulation.RequestCheck;
 import dev.berth.engine.framework.simulation.Turnover;
 import dev.berth.engine.framework.simulation.Write;
 import dev.berth.engine.plugins.hooks.Hook;
 import dev.berth.engine.plugins.hooks.MatchResources;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Refuses what the API server would have to send to a webhook that fails closed and has nothing to answer it. */
-public final class WebhookCalls implements AdmissionPlugin, Guarantor {
+public final class WebhookCalls implements AdmissionPlugin, RequestCheck, Guarantor {
     @Override
     public void mutate(AdmissionRequest request) {
         call(Kinds.MUTATING_WEBHOOKS, request);
@@ -28,6 +31,15 @@ public final class WebhookCalls implements AdmissionPlugin, Guarantor {
     @Override
     public void validate(AdmissionRequest request) {
         call(Kinds.VALIDATING_WEBHOOKS, request);
+    }
+
+    @Override
+    public List<String> check(Write write, Cluster cluster) {
+        List<Refusal> refusals = refusals(cluster, write);
+        if (!refusals.isEmpty()) {
+            throw ApiException.refusing(write.object().key(), refusals);
+        }
+        return List.of();
     }
 
     private static void call(Kind<WebhookConfiguration> configurations, AdmissionRequest request) {
@@ -43,6 +55,16 @@ public final class WebhookCalls implements AdmissionPlugin, Guarantor {
                 pod == null ? request.object() : pod,
                 false);
         request.read(cluster -> refusals(cluster, configurations, write)).forEach(request::refuse);
+    }
+
+    private static List<Refusal> refusals(Cluster cluster, Write write) {
+        List<Refusal> refusals = new ArrayList<>(0);
+        for (Kind<WebhookConfiguration> kind : List.of(Kinds.MUTATING_WEBHOOKS, Kinds.VALIDATING_WEBHOOKS)) {
+            if (cluster.count(kind) > 0) {
+                refusals.addAll(refusals(cluster, kind, write));
+            }
+        }
+        return refusals;
     }
 
     private static List<Refusal> refusals(Cluster cluster, Kind<WebhookConfiguration> configurations, Write write) {
@@ -73,10 +95,7 @@ public final class WebhookCalls implements AdmissionPlugin, Guarantor {
     /** A webhook that answers now goes on doing so, as long as no Service goes dark. */
     @Override
     public boolean vouchesFor(Turnover turnover) {
-        Cluster cluster = turnover.cluster();
-        return Stream.of(Kinds.MUTATING_WEBHOOKS, Kinds.VALIDATING_WEBHOOKS)
-                .filter(kind -> cluster.count(kind) > 0)
-                .allMatch(kind -> turnover.requests().stream()
-                        .allMatch(write -> refusals(cluster, kind, write).isEmpty()));
+        return turnover.requests().stream()
+                .allMatch(write -> refusals(turnover.cluster(), write).isEmpty());
     }
 }

@@ -52,7 +52,7 @@ public final class ForeignRefusals {
     private static String lastRefusal(Cluster cluster, Workload workload) {
         if (workload instanceof ReplicatedWorkload && !(workload instanceof StatefulSet)) {
             Condition failure = workload.condition(Workload.REPLICA_FAILURE);
-            return failure == null ? "" : failure.message();
+            return failure == null || failure.reason().equals(Workload.FAILED_DELETE) ? "" : failure.message();
         }
         String last = "";
         for (Event event : cluster.eventsAbout(workload)) {

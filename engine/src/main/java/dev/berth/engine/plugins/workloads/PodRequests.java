@@ -36,13 +36,26 @@ public final class PodRequests {
         }
     }
 
+    /** Tries every pod, and throws the first refusal. */
     public static void delete(Workload owner, List<Pod> pods, Api api) {
-        int deleted = 0;
+        ApiException first = null;
+        int told = 0;
         for (Pod pod : pods) {
-            api.delete(pod.key());
-            if (deleted++ < EVENTS_A_BURST) {
-                api.inform(owner, "SuccessfulDelete", "Deleted pod: " + pod.name());
+            boolean tells = told++ < EVENTS_A_BURST;
+            try {
+                api.deleteIfAdmitted(pod.key());
+                if (tells) {
+                    api.inform(owner, "SuccessfulDelete", "Deleted pod: " + pod.name());
+                }
+            } catch (ApiException refusal) {
+                first = first == null ? refusal : first;
+                if (tells) {
+                    api.warn(owner, Workload.FAILED_DELETE, "Error deleting: " + refusal.getMessage());
+                }
             }
+        }
+        if (first != null) {
+            throw first;
         }
     }
 }

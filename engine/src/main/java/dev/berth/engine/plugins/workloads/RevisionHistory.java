@@ -13,6 +13,7 @@ import dev.berth.engine.framework.workload.TemplatePods;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
 
@@ -50,6 +51,13 @@ public final class RevisionHistory {
         }
     }
 
+    /** The revision that it has to create before it does anything else; null if there is none. */
+    static @Nullable ControllerRevision due(Cluster cluster, Workload workload) {
+        return workload.observedGeneration() < workload.generation() && Revisions.matching(cluster, workload) == null
+                ? Revisions.stored(workload, label(cluster, workload), newest(cluster, workload) + 1)
+                : null;
+    }
+
     /** Deletes the oldest revisions beyond the limit, of those that are not in use. */
     public static void trim(Workload workload, List<Pod> pods, Api api) {
         int limit = workload.revisionHistoryLimit();
@@ -65,10 +73,7 @@ public final class RevisionHistory {
     }
 
     private static void store(Workload workload, Api api) {
-        long newest = Revisions.history(api.cluster(), workload).stream()
-                .mapToLong(ControllerRevision::number)
-                .max()
-                .orElse(0);
+        long newest = newest(api.cluster(), workload);
         ControllerRevision stored = Revisions.matching(api.cluster(), workload);
         if (stored == null) {
             ControllerRevision revision = Revisions.stored(workload, label(api.cluster(), workload), newest + 1);
@@ -78,6 +83,13 @@ public final class RevisionHistory {
         } else if (stored.number() < newest) {
             api.edit(stored.key(), json -> json.with("revision", newest + 1));
         }
+    }
+
+    private static long newest(Cluster cluster, Workload workload) {
+        return Revisions.history(cluster, workload).stream()
+                .mapToLong(ControllerRevision::number)
+                .max()
+                .orElse(0);
     }
 
     private static String label(Cluster cluster, Workload workload) {

@@ -71,6 +71,11 @@ record DaemonSetModel(Cluster cluster, DaemonSet workload) implements RollingWor
     }
 
     @Override
+    public List<Pod> toDelete() {
+        return plan().toDelete();
+    }
+
+    @Override
     public List<Demand> demand() {
         DaemonSetPlan plan = plan();
         List<String> nodes = plan.nodesToFill();

@@ -48,15 +48,29 @@ public final class ReplicaSetController extends WorkloadController<ReplicaSet> i
                 int count = Math.min(missing, PodRequests.burst(active.size()));
                 PodRequests.create(set, Collections.nCopies(count, TemplatePods.from(set, set.template())), api);
             } else if (missing < 0) {
-                List<Pod> ranked = DeletionOrder.firstToGo(
-                        active, siblings(api.cluster(), set), api.cluster().now());
-                PodRequests.delete(set, ranked.subList(0, -missing), api);
+                PodRequests.delete(set, surplus(api.cluster(), set), api);
             }
         } catch (ApiException refusal) {
-            report(set, active(api.cluster(), set), refusal, api);
+            JsonObject failure = missing > 0
+                    ? Conditions.of(Workload.REPLICA_FAILURE, true, "FailedCreate", refusal.getMessage())
+                    : Conditions.of(
+                            Workload.REPLICA_FAILURE,
+                            true,
+                            Workload.FAILED_DELETE,
+                            "unable to delete pods: " + refusal.getMessage());
+            report(set, active(api.cluster(), set), failure, api);
             throw refusal;
         }
         report(set, missing == 0 ? active : active(api.cluster(), set), null, api);
+    }
+
+    static List<Pod> surplus(Cluster cluster, ReplicaSet set) {
+        List<Pod> active = active(cluster, set);
+        int count = active.size() - set.replicas();
+        return count <= 0
+                ? List.of()
+                : DeletionOrder.firstToGo(active, siblings(cluster, set), cluster.now())
+                        .subList(0, count);
     }
 
     private static List<Pod> active(Cluster cluster, ReplicaSet set) {
@@ -79,7 +93,7 @@ public final class ReplicaSetController extends WorkloadController<ReplicaSet> i
                 .unlessZero("observedGeneration", set.generation());
     }
 
-    private static void report(ReplicaSet set, List<Pod> active, @Nullable ApiException refusal, Api api) {
+    private static void report(ReplicaSet set, List<Pod> active, @Nullable JsonObject failure, Api api) {
         Instant now = api.cluster().now();
         JsonObject counters = counted(set, active, now)
                 .terminating(
@@ -88,16 +102,11 @@ public final class ReplicaSetController extends WorkloadController<ReplicaSet> i
                                 Members.pods(api.cluster(), set), pod -> pod.isTerminating() && !pod.isFinished()))
                 .status();
         api.editStatus(set.key(), old -> {
-            if (refusal == null) {
+            if (failure == null) {
                 return Conditions.remove(counters, Workload.REPLICA_FAILURE);
             }
             // The condition keeps the words of the first refusal, however stale they become.
-            return set.condition(Workload.REPLICA_FAILURE) != null
-                    ? counters
-                    : Conditions.set(
-                            counters,
-                            Conditions.of(Workload.REPLICA_FAILURE, true, "FailedCreate", refusal.getMessage()),
-                            now);
+            return set.condition(Workload.REPLICA_FAILURE) != null ? counters : Conditions.set(counters, failure, now);
         });
         awaitAvailability(set, active, api);
     }

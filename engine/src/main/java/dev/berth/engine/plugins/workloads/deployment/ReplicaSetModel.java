@@ -33,6 +33,11 @@ record ReplicaSetModel(Cluster cluster, ReplicaSet workload) implements Workload
     }
 
     @Override
+    public List<Pod> toDelete() {
+        return ReplicaSetController.surplus(cluster, workload);
+    }
+
+    @Override
     public List<Demand> demand() {
         return Demand.some(workload, wanted() - Counters.count(pods(), Pod::isActive), this::sample);
     }

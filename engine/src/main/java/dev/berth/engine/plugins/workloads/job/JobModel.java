@@ -39,6 +39,15 @@ record JobModel(Cluster cluster, Job workload) implements WorkloadModel, Workloa
     }
 
     @Override
+    public List<Pod> toDelete() {
+        if (workload.isFinished() || JobPlan.isManagedElsewhere(workload)) {
+            return List.of();
+        }
+        JobPlan plan = new JobPlan(cluster, workload);
+        return plan.ending() == null ? plan.surplus() : plan.active();
+    }
+
+    @Override
     public List<Demand> demand() {
         JobPlan plan = new JobPlan(cluster, workload);
         return Demand.some(workload, plan.missing(), () -> plan.nextPods(1).get(0));

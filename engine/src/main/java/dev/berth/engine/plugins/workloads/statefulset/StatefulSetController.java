@@ -7,6 +7,7 @@ import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.PersistentVolumeClaim;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.StatefulSet;
+import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.controller.Api;
 import dev.berth.engine.framework.controller.Change;
@@ -90,7 +91,15 @@ public final class StatefulSetController extends WorkloadController<StatefulSet>
         }
         createPods(set, plan.nextOrdinals(PodRequests.burst(pods.size())), api);
         for (Pod pod : plan.toDelete()) {
-            api.delete(pod.key());
+            try {
+                api.deleteIfAdmitted(pod.key());
+            } catch (ApiException refusal) {
+                api.warn(
+                        set,
+                        Workload.FAILED_DELETE,
+                        "delete " + describe(set, pod.name()) + " failed error: " + refusal.getMessage());
+                throw refusal;
+            }
             api.inform(set, "SuccessfulDelete", "delete " + describe(set, pod.name()) + " successful");
         }
     }
@@ -119,10 +128,12 @@ public final class StatefulSetController extends WorkloadController<StatefulSet>
             ForeignRefusals.check(set, api);
             api.create(pod);
         } catch (ApiException refusal) {
-            api.warn(
-                    set,
-                    "FailedCreate",
-                    "create " + describe(set, pod.name()) + " failed error: " + refusal.getMessage());
+            if (!refusal.reason().equals("AlreadyExists")) {
+                api.warn(
+                        set,
+                        "FailedCreate",
+                        "create " + describe(set, pod.name()) + " failed error: " + refusal.getMessage());
+            }
             throw refusal;
         }
         api.inform(set, "SuccessfulCreate", "create " + describe(set, pod.name()) + " successful");

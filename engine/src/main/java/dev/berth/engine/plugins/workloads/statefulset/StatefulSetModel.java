@@ -76,6 +76,11 @@ record StatefulSetModel(Cluster cluster, StatefulSet workload)
     }
 
     @Override
+    public List<Pod> toDelete() {
+        return plan().toDelete();
+    }
+
+    @Override
     public List<Demand> demand() {
         StatefulSetPlan plan = plan();
         return plan.nextOrdinals(1).stream()
