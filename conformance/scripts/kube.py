@@ -12,6 +12,7 @@ from urllib.parse import urlparse
 
 from programs import VERSION, binary
 
+ADMISSION = "/apis/admissionregistration.k8s.io/v1"
 # plural -> (API prefix, kind, namespaced): every kind that bears on placement.
 KINDS = {
     "namespaces": ("/api/v1", "Namespace", False),
@@ -34,10 +35,15 @@ KINDS = {
     "serviceaccounts": ("/api/v1", "ServiceAccount", True),
     "services": ("/api/v1", "Service", True),
     "poddisruptionbudgets": ("/apis/policy/v1", "PodDisruptionBudget", True),
+    "validatingadmissionpolicies": (ADMISSION, "ValidatingAdmissionPolicy", False),
+    "validatingadmissionpolicybindings": (ADMISSION, "ValidatingAdmissionPolicyBinding", False),
+    "validatingwebhookconfigurations": (ADMISSION, "ValidatingWebhookConfiguration", False),
+    "mutatingwebhookconfigurations": (ADMISSION, "MutatingWebhookConfiguration", False),
     "deployments": ("/apis/apps/v1", "Deployment", True),
     "replicasets": ("/apis/apps/v1", "ReplicaSet", True),
     "statefulsets": ("/apis/apps/v1", "StatefulSet", True),
     "daemonsets": ("/apis/apps/v1", "DaemonSet", True),
+    "controllerrevisions": ("/apis/apps/v1", "ControllerRevision", True),
     "jobs": ("/apis/batch/v1", "Job", True),
     "pods": ("/api/v1", "Pod", True),
     "events": ("/api/v1", "Event", True),

@@ -125,6 +125,7 @@ import dev.berth.engine.plugins.services.ServiceRules;
 import dev.berth.engine.plugins.spread.PodTopologySpread;
 import dev.berth.engine.plugins.spread.SkewConstraint;
 import dev.berth.engine.plugins.startup.FailedJobs;
+import dev.berth.engine.plugins.startup.NodeSideAssumptions;
 import dev.berth.engine.plugins.startup.RepeatedEvictions;
 import dev.berth.engine.plugins.startup.Shortfalls;
 import dev.berth.engine.plugins.startup.StartUpAssumptions;
@@ -442,6 +443,7 @@ public final class Standard {
                 new ReferenceAssumptions(),
                 new HookProducts(),
                 new StartUpAssumptions(),
+                new NodeSideAssumptions(),
                 new QueueAssumptions(),
                 new ConfigRules(),
                 new RbacRules(),

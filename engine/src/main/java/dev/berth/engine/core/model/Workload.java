@@ -122,4 +122,9 @@ public abstract class Workload extends KubeObject {
     public String templateGenerationKey() {
         return "";
     }
+
+    /** Whether its status says that its controller has yet to act on its spec. */
+    public final boolean isBehind() {
+        return statusJson().has("observedGeneration") && observedGeneration() < generation();
+    }
 }

@@ -34,8 +34,6 @@ public record Review(
     /** The API server's answer to an object that is not admitted. The name is the request's, or else its generateName. */
     public ApiException rejection(String requestedName) {
         Key requested = object.kind().key(object.namespace(), requestedName);
-        return refusals.get(0)
-                .answer(new Refusal.Denial(requested, object.key(), refusals))
-                .withRefusals(refusals);
+        return ApiException.refusing(new Refusal.Denial(requested, object.key(), refusals));
     }
 }

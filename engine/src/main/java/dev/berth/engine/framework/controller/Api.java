@@ -4,6 +4,7 @@ import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.Pod;
+import dev.berth.engine.core.state.Cluster;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -13,6 +14,9 @@ import java.util.function.UnaryOperator;
  * ApiException}; {@link #cluster} shows them at once.
  */
 public interface Api extends WorkQueue {
+    /** The cluster as it was read, before anything was simulated. */
+    Cluster observed();
+
     /** Gives the object as stored, with its generated name and uid. */
     <T extends KubeObject> T create(T object);
 

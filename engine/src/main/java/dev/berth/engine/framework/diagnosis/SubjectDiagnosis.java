@@ -5,9 +5,11 @@ import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Times;
 import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.framework.finding.Code;
 import dev.berth.engine.framework.finding.Explanation;
 import dev.berth.engine.framework.finding.Finding;
 import dev.berth.engine.framework.scheduler.PodShape;
+import dev.berth.engine.framework.simulation.Write;
 import dev.berth.engine.framework.workload.Lifecycle;
 import dev.berth.engine.framework.workload.Readiness;
 import dev.berth.engine.framework.workload.Workloads;
@@ -95,6 +97,15 @@ final class SubjectDiagnosis {
         PodSource source = PodSource.of(cluster, subject, pod);
         if (pod.isTerminating()) {
             Explanation found = ask(examiner -> examiner.notLeaving(inquiry, source, owner.awaitsRemovalOfPods()));
+            Explanation refused = found != null
+                            && found.code() == Code.POD_TERMINATING
+                            && pod.finalizers().isEmpty()
+                    ? Refusals.ofRequest(
+                            inquiry, source, Write.deletion(pod), "its kubelet's removal of pod " + pod.name())
+                    : null;
+            if (found != null && refused != null) {
+                found = refused.restated(found.status(), refused.headline());
+            }
             add(pod, found, "stuck Terminating", pod.deletionDeadline(), owner);
         } else if (!pod.isFinished()) {
             Explanation found = ask(examiner -> examiner.notRunning(inquiry, source));

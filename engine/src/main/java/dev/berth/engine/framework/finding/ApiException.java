@@ -6,6 +6,7 @@ import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.patch.ApplyConflict;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -97,9 +98,22 @@ public final class ApiException extends RuntimeException {
         }
     }
 
-    /** The answer to a request about a stored object, of which admission has these refusals. */
+    /** The answer is that of the first refusal, and keeps them all. */
+    public static ApiException refusing(Refusal.Denial denial) {
+        ApiException first = denial.refusals().get(0).answer(denial);
+        return new ApiException(
+                        first.code,
+                        first.reason,
+                        first.getMessage(),
+                        first.details,
+                        List.copyOf(denial.refusals()),
+                        first.causes)
+                .of(Objects.requireNonNullElse(first.subject, denial.object()));
+    }
+
+    /** The same for a request about a stored object. */
     public static ApiException refusing(Key key, List<Refusal> refusals) {
-        return refusals.get(0).answer(new Refusal.Denial(key, key, refusals)).withRefusals(refusals);
+        return refusing(new Refusal.Denial(key, key, refusals));
     }
 
     public static ApiException badRequest(String message) {
@@ -141,10 +155,6 @@ public final class ApiException extends RuntimeException {
 
     public ApiException withCauses(List<Cause> causes) {
         return new ApiException(code, reason, getMessage(), details, refusals, causes).of(subject);
-    }
-
-    public ApiException withRefusals(List<Refusal> all) {
-        return new ApiException(code, reason, getMessage(), details, List.copyOf(all), causes).of(subject);
     }
 
     /** The object that it is about, if it names one. */

@@ -91,7 +91,8 @@ public final class Health {
     }
 
     public static boolean lacksNothing(Cluster cluster, Workload workload) {
-        return Demand.of(cluster, workload).isEmpty()
+        return !workload.isBehind()
+                && Demand.of(cluster, workload).isEmpty()
                 && !WorkloadModel.of(cluster, workload).defersPods();
     }
 }

@@ -64,6 +64,10 @@ public final class Nudges {
             // race. A new ReplicaSet has no back-off behind it, and keeps trying by itself.
             return List.of(Commands.on("rollout restart", workload.key()));
         }
+        if (refused.isEmpty() && workload.isBehind()) {
+            // It wants no pod yet, since it was refused something that comes first.
+            return List.of(wake(baseline, workload, workload));
+        }
         return refused.stream()
                 .map(Demand::creator)
                 .distinct()

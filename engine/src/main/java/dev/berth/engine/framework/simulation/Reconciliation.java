@@ -29,6 +29,11 @@ final class Reconciliation extends ControllerQueue implements Api {
     }
 
     @Override
+    public Cluster observed() {
+        return loop.gains().observed();
+    }
+
+    @Override
     @SuppressWarnings("unchecked") // A kind's view is always of one class.
     public <T extends KubeObject> T create(T object) {
         if (object instanceof Pod && loop.isFull()) {

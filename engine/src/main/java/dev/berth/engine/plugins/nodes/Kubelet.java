@@ -1,6 +1,7 @@
 package dev.berth.engine.plugins.nodes;
 
 import dev.berth.engine.core.json.JsonObject;
+import dev.berth.engine.core.model.ContainerStatus;
 import dev.berth.engine.core.model.InvalidValueException;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kind;
@@ -15,17 +16,24 @@ import dev.berth.engine.framework.controller.Api;
 import dev.berth.engine.framework.controller.Change;
 import dev.berth.engine.framework.controller.NamedController;
 import dev.berth.engine.framework.controller.WorkQueue;
+import dev.berth.engine.framework.diagnosis.PodState;
+import dev.berth.engine.framework.finding.ApiException;
 import dev.berth.engine.framework.finding.KubeletRejection;
+import dev.berth.engine.framework.finding.Refusal;
 import dev.berth.engine.framework.simulation.Guarantor;
+import dev.berth.engine.framework.simulation.RequestCheck;
 import dev.berth.engine.framework.simulation.Turnover;
+import dev.berth.engine.framework.simulation.Write;
 import dev.berth.engine.plugins.references.Reference;
 import dev.berth.engine.plugins.references.References;
 import dev.berth.engine.plugins.volumes.Attachments;
+import dev.berth.engine.plugins.volumes.ModeMismatch;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Plays the kubelet of every node that is up: a pod starts as soon as it has a node, its volumes, and the ConfigMaps
@@ -75,7 +83,7 @@ public final class Kubelet extends NamedController implements Guarantor {
         queue.enqueueAll(Attachments.freedBy(change, cluster));
         queue.enqueueAll(References.freedBy(change, cluster), PodStatuses::mayAwaitReference);
         if (change.latest() instanceof Pod pod) {
-            if (pod.hasNode() && change.alters(Kinds.POD, Kubelet::orders)) {
+            if (pod.hasNode() && (change.alters(Kinds.POD, Kubelet::orders) || mendsImage(change, pod))) {
                 queue.enqueue(pod.key());
             }
         } else if (change.after() instanceof PersistentVolumeClaim claim
@@ -95,9 +103,12 @@ public final class Kubelet extends NamedController implements Guarantor {
             stop(pod, api);
         } else if (!pod.isFinished() && !(api.options().served() && hasOutrunDeadline(pod, api))) {
             try {
-                PodScript script = PodScript.of(api.cluster(), pod);
+                PodScript written = PodScript.of(api.cluster(), pod);
+                Defect defect = Defect.in(pod, api.observed());
+                PodScript script =
+                        defect == null ? written : new PodScript(written.runTime(), written.exitCode(), false);
                 if (pod.phase().equals("Pending")) {
-                    launch(pod, script, api);
+                    launch(pod, script, defect, api);
                 } else {
                     run(pod, script, api);
                 }
@@ -119,17 +130,24 @@ public final class Kubelet extends NamedController implements Guarantor {
                 notes.get(PodScript.NEVER_READY));
     }
 
+    /** Of the defects, only an image's name can be edited in a pod. */
+    private static boolean mendsImage(Change change, Pod pod) {
+        return pod.phase().equals("Pending")
+                && Defect.INVALID_IMAGE.equals(PodState.failure(pod))
+                && change.alters(Kinds.POD, Pod::specJson);
+    }
+
     private static boolean isServed(Cluster cluster, Pod pod) {
         Node node = cluster.get(Kinds.NODE, pod.nodeName());
         return node == null ? pod.hasNode() && !cluster.coverage().knows(Kinds.NODE) : !node.isDown();
     }
 
-    private static void launch(Pod pod, PodScript script, Api api) {
+    private static void launch(Pod pod, PodScript script, @Nullable Defect defect, Api api) {
         Instant now = api.cluster().now();
         KubeletRejection rejection = KubeletAdmission.of(api.cluster(), pod);
         if (rejection != null) {
             reject(pod, rejection, api);
-        } else if (hasVolumes(pod, api) && hasReferences(pod, api)) {
+        } else if (hasVolumes(pod, api) && hasReferences(pod, api) && !isHeldBy(defect, pod, api)) {
             api.editStatus(pod.key(), old -> PodStatuses.running(pod, script.becomesReady(), now));
             if (script.runTime() != null || pod.spec().hasDeadline()) {
                 api.enqueue(pod.key());
@@ -162,6 +180,11 @@ public final class Kubelet extends NamedController implements Guarantor {
                 return false;
             }
         }
+        ModeMismatch mismatch = pod.claimNames().isEmpty() ? null : ModeMismatch.in(cluster, pod);
+        if (mismatch != null) {
+            api.warn(pod, "FailedMount", "Unable to attach or mount volumes: " + mismatch.message());
+            return false;
+        }
         Attachments.Hold hold = Attachments.heldElsewhere(cluster, pod);
         if (hold != null) {
             api.reportingAs("attachdetach-controller").warn(pod, "FailedAttachVolume", hold.message());
@@ -180,10 +203,23 @@ public final class Kubelet extends NamedController implements Guarantor {
                     old -> PodStatuses.held(
                             pod,
                             isVolume ? "" : missing.user(),
-                            message,
+                            new ContainerStatus.Waiting(ContainerStatus.CONFIG_ERROR, message),
                             api.cluster().now()));
         }
         return missing == null;
+    }
+
+    private static boolean isHeldBy(@Nullable Defect defect, Pod pod, Api api) {
+        ContainerStatus.Waiting why = defect == null ? null : defect.waiting(pod);
+        if (defect == null || why == null) {
+            return false;
+        }
+        api.warn(pod, "Failed", "Error: " + why.message());
+        api.editStatus(
+                pod.key(),
+                old -> PodStatuses.held(
+                        pod, defect.container(), why, api.cluster().now()));
+        return true;
     }
 
     private static void run(Pod pod, PodScript script, Api api) {
@@ -236,6 +272,10 @@ public final class Kubelet extends NamedController implements Guarantor {
                     pod.key(),
                     old -> PodStatuses.finished(pod, KILLED, api.cluster().now()));
         }
+        List<Refusal> refusals = RequestCheck.refusals(Write.deletion(pod), api.cluster());
+        if (!refusals.isEmpty()) {
+            throw ApiException.refusing(pod.key(), refusals);
+        }
         api.deleteNow(pod.key());
     }
 
@@ -247,6 +287,7 @@ public final class Kubelet extends NamedController implements Guarantor {
             return script.becomesReady()
                     && script.runTime() == null
                     && !next.spec().hasDeadline()
+                    && Defect.in(next) == null
                     && References.holding(turnover.cluster(), next) == null;
         } catch (InvalidValueException unreadable) {
             return false;

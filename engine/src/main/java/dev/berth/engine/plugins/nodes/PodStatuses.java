@@ -55,11 +55,11 @@ public final class PodStatuses {
                 : condition(status, SCHEDULED, true, "", "", now);
     }
 
-    /** No container has started. The one that is named, if any, could not be configured. */
-    static JsonObject held(Pod pod, String refused, String message, Instant now) {
+    /** No container has started. The one that is named, if any, waits for that reason. */
+    static JsonObject held(Pod pod, String refused, ContainerStatus.Waiting why, Instant now) {
         boolean hasInit = pod.spec().allContainers().stream().anyMatch(Container::isInit);
         JsonObject idle = JsonObject.of("reason", hasInit ? "PodInitializing" : "ContainerCreating");
-        JsonObject failed = JsonObject.of("reason", ContainerStatus.CONFIG_ERROR, "message", message);
+        JsonObject failed = JsonObject.of("reason", why.reason(), "message", why.message());
         JsonObject status = withContainers(
                 pod,
                 false,

@@ -32,22 +32,6 @@ final class BaselineChecks {
             "SETUID",
             "SYS_CHROOT");
     /** Each with the minor release that first allowed it. */
-    private static final Map<String, Integer> SYSCTLS = Map.ofEntries(
-            Map.entry("kernel.shm_rmid_forced", 0),
-            Map.entry("net.ipv4.ip_local_port_range", 0),
-            Map.entry("net.ipv4.ip_unprivileged_port_start", 0),
-            Map.entry("net.ipv4.ping_group_range", 0),
-            Map.entry("net.ipv4.tcp_syncookies", 0),
-            Map.entry("net.ipv4.ip_local_reserved_ports", 27),
-            Map.entry("net.ipv4.tcp_fin_timeout", 29),
-            Map.entry("net.ipv4.tcp_keepalive_intvl", 29),
-            Map.entry("net.ipv4.tcp_keepalive_probes", 29),
-            Map.entry("net.ipv4.tcp_keepalive_time", 29),
-            Map.entry("net.ipv4.tcp_rmem", 32),
-            Map.entry("net.ipv4.tcp_wmem", 32),
-            Map.entry("net.ipv4.tcp_notsent_lowat", 37),
-            Map.entry("net.ipv4.tcp_slow_start_after_idle", 37));
-
     private static final Map<String, Integer> SELINUX_TYPES =
             Map.of("", 0, "container_t", 0, "container_init_t", 0, "container_kvm_t", 0, "container_engine_t", 31);
 
@@ -232,7 +216,7 @@ final class BaselineChecks {
     private static void sysctls(SecurityScan scan) {
         List<String> unsafe = scan.spec().object("securityContext").objects("sysctls").stream()
                 .map(sysctl -> sysctl.string("name"))
-                .filter(name -> !isAllowed(scan, SYSCTLS, name))
+                .filter(name -> !Sysctls.isSafe(name, scan::since))
                 .toList();
         if (!unsafe.isEmpty()) {
             scan.report(Control.SYSCTLS, String.join(", ", unsafe), List.of());

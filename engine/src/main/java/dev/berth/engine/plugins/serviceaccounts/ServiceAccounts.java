@@ -83,6 +83,9 @@ public final class ServiceAccounts implements AdmissionPlugin, AdmissionExplaine
 
     @Override
     public void validate(AdmissionRequest request) {
+        if (request.kind().equals(Kinds.SERVICE_ACCOUNT)) {
+            Unmountable.warnOfDeprecation(request);
+        }
         Pod pod = request.newPod();
         if (pod != null && !pod.isMirror()) {
             Key key = Kinds.SERVICE_ACCOUNT.key(pod.namespace(), pod.spec().serviceAccountName());
@@ -119,7 +122,7 @@ public final class ServiceAccounts implements AdmissionPlugin, AdmissionExplaine
 
     @Override
     public boolean isLifted(ObservedRefusal observed) {
-        return observed.message().contains("error looking up service account")
+        return (observed.message().contains("error looking up service account") || Unmountable.isIn(observed.message()))
                 && observed.canSee(Kinds.SERVICE_ACCOUNT);
     }
 

@@ -5,6 +5,7 @@ import dev.berth.engine.core.model.Container;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.Pod;
+import dev.berth.engine.framework.admission.AdmissionRequest;
 import dev.berth.engine.framework.diagnosis.Refusals;
 import dev.berth.engine.framework.finding.ApiException;
 import dev.berth.engine.framework.finding.Code;
@@ -74,6 +75,20 @@ record Unmountable(Key account, String secret, String use, String field, boolean
                 || account.json().objects(each.list()).stream()
                         .anyMatch(listed -> listed.string("name").equals(each.secret)));
         return named;
+    }
+
+    static void warnOfDeprecation(AdmissionRequest request) {
+        KubeObject before = request.oldObject();
+        if (request.object().annotations().has(ENFORCE)
+                && (before == null || !before.annotations().has(ENFORCE))
+                && request.cluster().release().isAtLeast(32)) {
+            request.warn("metadata.annotations[" + ENFORCE
+                    + "]: deprecated in v1.32+; prefer separate namespaces to isolate access to mounted secrets");
+        }
+    }
+
+    static boolean isIn(String message) {
+        return message.contains(" does not reference that ");
     }
 
     private String list() {

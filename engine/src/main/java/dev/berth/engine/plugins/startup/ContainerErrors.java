@@ -95,9 +95,14 @@ final class ContainerErrors {
                             "Correct the command or the image. Each argument is an item of its own, and no shell reads them.");
         }
         if (message.matches("(?s).*(memory limit .{0,20}too low|[Mm]inimum memory limit).*")) {
-            return since.apply("its memory limit of " + container.limits().get(Resources.MEMORY)
-                            + " is too low for any program")
-                    .because(starting.at(container, "resources.limits.memory", "is read as bytes unless it has a unit"))
+            return Explanation.blocked(
+                            Code.CONTAINER_CANNOT_START,
+                            name + " cannot start: its memory limit of "
+                                    + container.limits().get(Resources.MEMORY) + " is too low for any program")
+                    .because(starting.at(
+                            container,
+                            "resources.limits.memory",
+                            "has a limit that is read as bytes unless it has a unit; m means thousandths"))
                     .advise("Raise the limit, or give it the unit that was meant, such as Mi.");
         }
         if (message.matches("(?s).*(error mounting|subPath|mountpoint).*")) {

@@ -14,6 +14,7 @@ import dev.berth.engine.framework.finding.Code;
 import dev.berth.engine.framework.finding.Explanation;
 import dev.berth.engine.framework.finding.Status;
 import dev.berth.engine.framework.finding.Words;
+import dev.berth.engine.plugins.nodes.Defect;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
@@ -39,6 +40,10 @@ final class Delay {
     @Nullable
     Explanation explain() {
         boolean isRunning = pod.phase().equals("Running");
+        Defect defect = isRunning && !isFinite() ? Defect.in(pod) : null;
+        if (defect != null && defect.type() == Defect.Type.PROBE_PORT) {
+            return unknownPort(Objects.requireNonNull(pod.spec().container(defect.container())), defect.value());
+        }
         if (!starting.inquiry().isOlder(starting.since(), Inquiry.GRACE)
                 || (isRunning && (isFinite() || pod.condition("Ready") == null))) {
             return null;
@@ -64,6 +69,17 @@ final class Delay {
         }
         String gate = Lists.find(pod.spec().readinessGates(), each -> !pod.is(each));
         return gate != null && isRunning ? gate(gate) : unexplained();
+    }
+
+    private Explanation unknownPort(Container container, String port) {
+        Probe startup = Probe.of(container, Probe.Type.STARTUP);
+        Probe probe = startup != null && startup.port().equals(port)
+                ? startup
+                : Objects.requireNonNull(Probe.of(container, Probe.Type.READINESS));
+        String headline = StartingPod.named(container) + " has no port named " + port + ", so its "
+                + probe.type().word() + " probe cannot pass";
+        return probe.explain(starting, Explanation.blocked(Code.PROBE_FAILING, headline), false)
+                .adviseInstead("Give the probe the port's number, or give that name to a port of the same container.");
     }
 
     private boolean isFinite() {

@@ -149,7 +149,7 @@ record Probe(Container container, Type type, JsonObject json) {
         return WITH_PORT.stream().filter(json::has).findFirst().orElse("");
     }
 
-    private String port() {
+    String port() {
         JsonObject action = json.object(handler());
         return action.get("port") instanceof JsonString name ? name.value() : String.valueOf(action.integer("port", 0));
     }

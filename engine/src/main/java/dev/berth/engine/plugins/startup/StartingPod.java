@@ -12,6 +12,7 @@ import dev.berth.engine.framework.finding.Place;
 import dev.berth.engine.framework.finding.Status;
 import dev.berth.engine.framework.finding.Words;
 import dev.berth.engine.framework.workload.Readiness;
+import dev.berth.engine.plugins.nodes.Defect;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -78,7 +79,9 @@ record StartingPod(Inquiry inquiry, PodSource source) {
     }
 
     Cause reported(String detail) {
-        return new Cause(pod().key(), "status", detail, true);
+        // The simulated kubelet gives no start time to a pod that it holds.
+        boolean isPlayed = pod().startedAt() == null && Defect.in(pod()) != null;
+        return new Cause(pod().key(), "status", detail, !isPlayed);
     }
 
     /** At the template if that sets the field, and else at the pod, which admission gave it. */

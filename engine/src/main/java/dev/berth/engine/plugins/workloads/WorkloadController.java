@@ -91,7 +91,7 @@ public abstract class WorkloadController<W extends Workload> extends NamedContro
                             && !workload.statusJson().isEmpty())) {
                 unseen.add(workload.uid());
             } else if (workload.statusJson().isEmpty()
-                    || isBehind(workload)
+                    || workload.isBehind()
                     || !((queue.options().isBrief() && reportsComplete(cluster, workload))
                             || isAtRest(cluster, workload))) {
                 ForeignRefusals.note(workload, queue);
@@ -157,10 +157,6 @@ public abstract class WorkloadController<W extends Workload> extends NamedContro
     private boolean reportsComplete(Cluster cluster, W workload) {
         ReplicaCounts counts = model(cluster, workload).reported();
         return lifecycle() == Lifecycle.REPLICATED && counts != null && counts.isComplete();
-    }
-
-    private static boolean isBehind(Workload workload) {
-        return workload.statusJson().has("observedGeneration") && workload.observedGeneration() < workload.generation();
     }
 
     private void wakeOwner(@Nullable KubeObject member, WorkQueue queue) {

@@ -37,8 +37,11 @@ class PlansTest {
                     String fact = String.valueOf(recording.facts().get(workload.toString()));
                     // A DaemonSet's fact keeps an old refusal.
                     boolean isFullDaemonSet = fact.matches("\"(\\d+)/\\1 ready;.*");
-                    boolean refused = (fact.contains("forbidden") && !isFullDaemonSet)
-                            || workload.name().equals("portal");
+                    boolean isSilent = workload.name().equals("portal")
+                            || List.of("DaemonSet/counted/agent", "StatefulSet/default/cache")
+                                    .contains(workload.toString());
+                    boolean refused =
+                            isSilent || (fact.contains("forbidden") && !isFullDaemonSet && !fact.contains("delete"));
                     assertThat(!Demand.of(cluster, workload).isEmpty())
                             .as("%s in %s", workload, recording)
                             .isEqualTo(refused);

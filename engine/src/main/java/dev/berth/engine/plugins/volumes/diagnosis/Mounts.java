@@ -20,6 +20,7 @@ import dev.berth.engine.framework.workload.Owners;
 import dev.berth.engine.plugins.volumes.Answer;
 import dev.berth.engine.plugins.volumes.Attachments;
 import dev.berth.engine.plugins.volumes.Drivers;
+import dev.berth.engine.plugins.volumes.ModeMismatch;
 import dev.berth.engine.plugins.volumes.ProvisionerHealth;
 import dev.berth.engine.plugins.volumes.VolumeMatcher;
 import java.util.Comparator;
@@ -48,6 +49,10 @@ public final class Mounts {
         if (claim != null) {
             return claim;
         }
+        ModeMismatch mismatch = ModeMismatch.in(cluster, pod);
+        if (mismatch != null) {
+            return wrongMode(mismatch);
+        }
         Attachments.Hold hold = Attachments.heldElsewhere(cluster, pod);
         Explanation derived = hold != null ? heldElsewhere(hold) : onThisNode();
         Event event = inquiry.lastEvent(
@@ -63,6 +68,19 @@ public final class Mounts {
                 .orElse(event);
         Explanation found = derived != null ? derived : reported(telling);
         return found.observed(pod.key(), "", telling.reason() + " " + inquiry.cite(telling));
+    }
+
+    private Explanation wrongMode(ModeMismatch mismatch) {
+        return Explanation.blocked(Code.VOLUME_MOUNT_FAILED, "its " + mismatch.message())
+                .because(source.at(
+                        mismatch.container().field() + "." + mismatch.list(), "names the volume " + mismatch.volume()))
+                .because(
+                        mismatch.claim().key(),
+                        "spec.volumeMode",
+                        "has the volumeMode " + mismatch.claim().volumeMode() + ", which cannot be changed")
+                .advise(
+                        "Name a Block volume under volumeDevices and a Filesystem volume under volumeMounts, or use a claim of the other mode."
+                                + source.howToChange());
     }
 
     private Explanation reported(Event event) {

@@ -1,0 +1,166 @@
+package dev.berth.engine.analysis;
+
+import static dev.berth.engine.testing.Sketch.briefly;
+import static dev.berth.engine.testing.Sketch.claim;
+import static dev.berth.engine.testing.Sketch.manifest;
+import static dev.berth.engine.testing.Sketch.mounting;
+import static dev.berth.engine.testing.Sketch.node;
+import static dev.berth.engine.testing.Sketch.real;
+import static dev.berth.engine.testing.Sketch.volume;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.berth.engine.analysis.apply.Delivery;
+import dev.berth.engine.core.json.JsonObject;
+import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Pod;
+import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.core.state.Workers;
+import dev.berth.engine.framework.simulation.Simulation;
+import dev.berth.engine.testing.Sketch;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What the API server and the scheduler accept, and a kubelet does not. */
+class SpecDefectsTest {
+    private static final String DIGEST = "0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef";
+
+    private static KubeObject web(String container, String podSpec) {
+        return manifest(
+                Kinds.DEPLOYMENT,
+                "web",
+                "spec: {selector: {matchLabels: {app: web}}, template: {metadata: {labels: {app: web}}, spec: {containers: [{name: app, %s}], %s}}}"
+                        .formatted(
+                                container.startsWith("image") ? container : "image: 'app:1', " + container, podSpec));
+    }
+
+    private static List<String> findings(Cluster cluster, WhatIf step) {
+        return briefly(Planner.plan(cluster, List.of(state -> step), false, Workers.ONE)
+                .report()
+                .findings());
+    }
+
+    private static List<String> applying(KubeObject... objects) {
+        return findings(real(node("a", 4, "")), new WhatIf.Apply(Delivery.of("file", List.of(objects))));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "app:",
+                "App:1",
+                "reg.example/App",
+                "/app:1",
+                "reg.example//app",
+                "app:1:2",
+                "app:<nil>",
+                "app:1+build",
+                "https://reg.example/app",
+                "${IMAGE}",
+                "app@sha256:abc",
+                "app-"
+            })
+    void anImageNameThatDoesNotParseBlocks(String image) {
+        assertThat(applying(web("image: '" + image + "'", ""))).containsExactly("blocked image-pull-failed web");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "a",
+                "auto",
+                "a__b/c--d.e:V1_2-rc.3",
+                "localhost:5000/app",
+                "Reg.Example/app",
+                "Registry/app",
+                "10.0.0.1:443/a/b/c:1",
+                "[fd00::1]:5000/app",
+                "app@sha256:" + DIGEST,
+                "app:1@sha256:" + DIGEST
+            })
+    void anUnusualImageNameRuns(String image) {
+        assertThat(applying(web("image: '" + image + "'", ""))).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', emptyValue = "", quoteCharacter = '"', textBlock = """
+            securityContext: {runAsUser: 0} | securityContext: {runAsNonRoot: true} | blocked container-cannot-start web
+            securityContext: {runAsNonRoot: true} | securityContext: {runAsUser: 0} | blocked container-cannot-start web
+            securityContext: {runAsUser: 0, runAsNonRoot: false} | securityContext: {runAsNonRoot: true} | ""
+            securityContext: {runAsUser: 1} | securityContext: {runAsNonRoot: true, runAsUser: 0} | ""
+            resources: {limits: {memory: 512m}} | "" | blocked container-cannot-start web
+            resources: {limits: {memory: '512'}} | "" | blocked container-cannot-start web
+            resources: {limits: {memory: '0'}} | "" | ""
+            resources: {requests: {memory: 512m}} | "" | ""
+            readinessProbe: {httpGet: {port: http}} | "" | blocked probe-failing web
+            startupProbe: {tcpSocket: {port: web}}, ports: [{name: http, containerPort: 80}] | "" | blocked probe-failing web
+            readinessProbe: {httpGet: {port: http}}, ports: [{name: http, containerPort: 80}] | "" | ""
+            readinessProbe: {httpGet: {port: 80}}, livenessProbe: {httpGet: {port: http}} | "" | ""
+            "" | securityContext: {sysctls: [{name: net.core.somaxconn, value: '1024'}]} | unknown not-modelled web
+            "" | securityContext: {sysctls: [{name: net/ipv4/tcp_syncookies, value: '1'}]} | ""
+            "" | readinessGates: [{conditionType: example.com/healthy}] | unknown not-modelled web
+            "" | volumes: [{name: keys, csi: {driver: keys.example.com}}] | unknown not-modelled web
+            """)
+    void aPlanTells(String container, String podSpec, String finding) {
+        assertThat(String.join("; ", applying(web(container, podSpec)))).isEqualTo(finding);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', emptyValue = "", textBlock = """
+            Block      | volumeMounts: [{name: data, mountPath: /d}]   | blocked volume-mount-failed web
+            Filesystem | volumeDevices: [{name: data, devicePath: /d}] | blocked volume-mount-failed web
+            Block      | volumeDevices: [{name: data, devicePath: /d}] | ''
+            Filesystem | volumeMounts: [{name: data, mountPath: /d}]   | ''
+            """)
+    void aVolumeMustBeUsedAsItsModeSays(String mode, String use, String finding) {
+        List<String> found = applying(
+                volume("disk", "1Gi", "volumeMode: " + mode),
+                claim("data", "volumeMode: " + mode),
+                web(use, mounting("data")));
+        assertThat(String.join("; ", found)).isEqualTo(finding);
+    }
+
+    @Test
+    void aReadyPodShowsThatItsNeedsAreMet() {
+        Cluster cluster = real(
+                node("a", 4, ""), web("", "securityContext: {sysctls: [{name: net.core.somaxconn, value: '1024'}]}"));
+        assertThat(findings(cluster, new WhatIf.Scale(Kinds.DEPLOYMENT.key("default", "web"), 2)))
+                .isEmpty();
+    }
+
+    @Test
+    void aMaskedImageNameThatRunsIsBelieved() {
+        Cluster cluster = real(node("a", 4, ""), web("", ""), node("b", 4, ""));
+        for (KubeObject object : List.of(
+                cluster.list(Kinds.DEPLOYMENT).get(0),
+                cluster.list(Kinds.REPLICA_SET).get(0))) {
+            cluster = cluster.with(object.kind()
+                    .view(object.json().editAt(List.of("spec", "template", "spec"), withImage("***HIDDEN***/app"))));
+        }
+        WhatIf drain = new WhatIf.Drain(List.of("a"));
+        assertThat(findings(cluster, drain)).containsExactly("blocked image-pull-failed web");
+        Pod live = cluster.list(Kinds.POD).get(0);
+        assertThat(findings(
+                        cluster.with(Kinds.POD.view(live.json().edit("spec", withImage("***HIDDEN***/app")))), drain))
+                .isEmpty();
+    }
+
+    @Test
+    void aPodStartsOnceItsImageIsCorrected() {
+        Simulation simulation = Sketch.simulated(
+                node("a", 4, ""), manifest(Kinds.POD, "tool", "spec: {containers: [{name: app, image: 'app:'}]}"));
+        Pod held = simulation.cluster().list(Kinds.POD).get(0);
+        assertThat(held.phase()).isEqualTo("Pending");
+        simulation.update(Kinds.POD.view(held.json().edit("spec", withImage("app:1"))));
+        simulation.settle();
+        assertThat(simulation.cluster().list(Kinds.POD)).singleElement().matches(Pod::isReady);
+    }
+
+    private static UnaryOperator<JsonObject> withImage(String image) {
+        return spec -> spec.editEach("containers", container -> container.with("image", image));
+    }
+}
