@@ -26,6 +26,7 @@ import dev.berth.engine.framework.finding.Words;
 import dev.berth.engine.framework.simulation.Simulation;
 import dev.berth.engine.framework.workload.Demand;
 import dev.berth.engine.framework.workload.Lifecycle;
+import dev.berth.engine.framework.workload.PodAutoscalers;
 import dev.berth.engine.framework.workload.RollingWorkload;
 import dev.berth.engine.framework.workload.WorkloadModel;
 import dev.berth.engine.framework.workload.Workloads;
@@ -213,7 +214,7 @@ public final class Auditor {
             cluster.coverage().assumed(Kinds.AUTOSCALER, "").ifPresent(unread::add);
         }
         List<KubeObject> growing = new ArrayList<>(cluster.list(Kinds.AUTOSCALER));
-        growing.removeIf(autoscaler -> !scope.isHealthy(Growth.targetOf(autoscaler)));
+        growing.removeIf(autoscaler -> !scope.isHealthy(PodAutoscalers.targetOf(autoscaler)));
         workloads.stream()
                 .filter(workload -> Growth.concerns(cluster, workload))
                 .forEach(growing::add);

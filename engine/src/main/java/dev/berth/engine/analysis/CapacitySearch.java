@@ -98,7 +98,7 @@ public final class CapacitySearch {
 
             AssumptionLog assumed = new AssumptionLog(resting.gains()).watch(fork);
             apply(fork, applied);
-            capacities.add(search.answer(object.key(), running, withoutPreemption(fork), question, assumed));
+            capacities.add(search.answer(object.key(), running, prepared(fork), question, assumed));
         }
         return capacities;
     }
@@ -142,13 +142,16 @@ public final class CapacitySearch {
                 JsonObject.of("replicas", 0, "selector", JsonObject.of("matchLabels", marker), "template", template));
     }
 
-    /** Room that another workload would have to give up is not free. */
-    private static Simulation withoutPreemption(Simulation applied) {
+    /** Room that another workload would have to give up is not free, and no autoscaler may undo a trial's count. */
+    private static Simulation prepared(Simulation applied) {
         Oversized.hold(applied);
         Cluster cluster = applied.cluster();
         for (PriorityClass priorityClass : cluster.list(Kinds.PRIORITY_CLASS)) {
             cluster =
                     cluster.with(Kinds.PRIORITY_CLASS.view(priorityClass.json().with("preemptionPolicy", "Never")));
+        }
+        for (KubeObject autoscaler : cluster.list(Kinds.AUTOSCALER)) {
+            cluster = cluster.without(autoscaler.key());
         }
         if (cluster == applied.cluster()) {
             applied.settle();

@@ -1,6 +1,5 @@
 package dev.berth.engine.analysis;
 
-import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
@@ -21,6 +20,7 @@ import dev.berth.engine.framework.finding.Words;
 import dev.berth.engine.framework.workload.Lifecycle;
 import dev.berth.engine.framework.workload.LiveGains;
 import dev.berth.engine.framework.workload.PeriodicWorkload;
+import dev.berth.engine.framework.workload.PodAutoscalers;
 import dev.berth.engine.framework.workload.Prerequisite;
 import dev.berth.engine.framework.workload.TemplatePods;
 import dev.berth.engine.framework.workload.WorkloadModel;
@@ -73,14 +73,8 @@ final class Growth {
         return Admission.review(cluster, gains.applyTo(TemplatePods.sample(cluster, workload)));
     }
 
-    static Key targetOf(KubeObject autoscaler) {
-        JsonObject target = autoscaler.specJson().object("scaleTargetRef");
-        return Kinds.of(target.string("apiVersion", "apps/v1"), target.string("kind"), true)
-                .key(autoscaler.namespace(), target.string("name"));
-    }
-
     private @Nullable Explanation ofAutoscaler(KubeObject autoscaler) {
-        Key target = targetOf(autoscaler);
+        Key target = PodAutoscalers.targetOf(autoscaler);
         List<Pod> pods =
                 Replicas.pods(cluster, target).stream().filter(Pod::isActive).toList();
         KubeObject workload = cluster.get(target);

@@ -28,10 +28,12 @@ import dev.berth.engine.framework.simulation.Outcome;
 import dev.berth.engine.framework.simulation.Simulation;
 import dev.berth.engine.framework.simulation.Watcher;
 import dev.berth.engine.framework.workload.Owners;
+import dev.berth.engine.framework.workload.PodAutoscalers;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -199,10 +201,18 @@ final class Play {
 
     private List<String> warnings(WhatIf step) {
         if (step instanceof WhatIf.Scale scale) {
-            return cluster().list(Kinds.AUTOSCALER, scale.workload().namespace()).stream()
-                    .filter(autoscaler ->
-                            scale.replicas() > 0 && Growth.targetOf(autoscaler).equals(scale.workload()))
+            return PodAutoscalers.of(cluster(), scale.workload()).stream()
+                    .filter(autoscaler -> scale.replicas() > 0)
                     .map(autoscaler -> Words.named(autoscaler.key()) + " sets its replicas too, and may undo this")
+                    .toList();
+        }
+        if (step instanceof WhatIf.Delete delete && cluster().get(delete.object()) != null) {
+            KubeObject kept = Objects.requireNonNull(cluster().get(delete.object()));
+            // Kubernetes' own finalizers are played.
+            return kept.finalizers().stream()
+                    .filter(finalizer -> !finalizer.matches("foregroundDeletion|orphan|[^/]*kubernetes\\.io/.*"))
+                    .map(finalizer -> Words.named(kept.key()) + " stays until its finalizer " + finalizer
+                            + " is removed, which berth does not play")
                     .toList();
         }
         return List.of();

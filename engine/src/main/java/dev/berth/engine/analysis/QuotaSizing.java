@@ -21,6 +21,7 @@ import dev.berth.engine.framework.finding.Words;
 import dev.berth.engine.framework.simulation.Simulation;
 import dev.berth.engine.framework.workload.Owners;
 import dev.berth.engine.framework.workload.PeriodicWorkload;
+import dev.berth.engine.framework.workload.PodAutoscalers;
 import dev.berth.engine.framework.workload.Prerequisite;
 import dev.berth.engine.framework.workload.RollingWorkload;
 import dev.berth.engine.framework.workload.WorkloadModel;
@@ -79,7 +80,8 @@ public final class QuotaSizing {
                 .filter(autoscaler -> !scaled.contains(autoscaler.key()))
                 .forEach(
                         autoscaler -> notes.add(
-                                Words.subject(autoscaler.key()) + " scales " + Words.named(Growth.targetOf(autoscaler))
+                                Words.subject(autoscaler.key()) + " scales "
+                                        + Words.named(PodAutoscalers.targetOf(autoscaler))
                                         + ", which is missing or is no workload that berth plays. Only the pods that it has now are counted."));
     }
 
@@ -125,8 +127,8 @@ public final class QuotaSizing {
                 ? Owners.topOf(cluster, workload)
                 : workload.key();
         return cluster.list(Kinds.AUTOSCALER, namespace).stream()
-                .filter(each -> Growth.targetOf(each).equals(workload.key())
-                        || Growth.targetOf(each).equals(owner))
+                .filter(each -> PodAutoscalers.targetOf(each).equals(workload.key())
+                        || PodAutoscalers.targetOf(each).equals(owner))
                 .findFirst()
                 .orElse(null);
     }

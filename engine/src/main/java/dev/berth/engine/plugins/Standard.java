@@ -29,6 +29,7 @@ import dev.berth.engine.plugins.autoscaling.AutoscalerRules;
 import dev.berth.engine.plugins.autoscaling.PoolAssumptions;
 import dev.berth.engine.plugins.autoscaling.PoolRemedy;
 import dev.berth.engine.plugins.autoscaling.Provisioner;
+import dev.berth.engine.plugins.autoscaling.ReplicaBounds;
 import dev.berth.engine.plugins.autoscaling.ScaleDownRules;
 import dev.berth.engine.plugins.autoscaling.ScaleUps;
 import dev.berth.engine.plugins.autoscaling.groups.ClusterAutoscaler;
@@ -362,6 +363,7 @@ public final class Standard {
                 new TaintEviction(),
                 new PodCollector(),
                 new Evictor(),
+                new ReplicaBounds(),
                 new EndpointSlices(),
                 new LoadBalancers(),
                 new OperatorPods(),

@@ -104,7 +104,10 @@ class GuaranteesTest {
             Map.entry("a ConfigMap that is gone", at -> {
                 KubeObject settings = manifest(ConfigMap.KIND, "settings", "data: {a: b}");
                 Sketch.apply(at, settings);
-                edit(at, "template: {spec: {volumes: [{name: v, configMap: {name: settings}}]}}");
+                edit(
+                        at,
+                        "template: {spec: " + Sketch.podSpec("volumes: [{name: v, configMap: {name: settings}}]")
+                                + "}");
                 at.delete(settings.key());
                 at.settle();
             }),

@@ -81,6 +81,22 @@ class PlannerTest {
     }
 
     @Test
+    void aDeletionThatAForeignFinalizerHoldsSaysSo() {
+        Cluster cluster = real(node("a", 4, ""), deployment("web", 1, ""));
+        assertThat(plan(cluster, new WhatIf.Delete(WEB)).actions().get(0).warnings())
+                .isEmpty();
+        KubeObject kept = Kinds.DEPLOYMENT.view(
+                cluster.get(WEB).json().withIn("metadata", "finalizers", List.of("example.com/keep")));
+        assertThat(plan(cluster.with(kept), new WhatIf.Delete(WEB))
+                        .actions()
+                        .get(0)
+                        .warnings())
+                .singleElement()
+                .asString()
+                .contains("Deployment web stays until its finalizer example.com/keep is removed");
+    }
+
+    @Test
     void tellsMovedPodsAndTheLowestPoint() {
         Plan plan = plan(
                 real(node("a", 4, ""), deployment("web", 2, ""), node("b", 4, "")), new WhatIf.Drain(List.of("a")));

@@ -109,7 +109,7 @@ class RolloutWaitTest {
         start(Stage.workload(Kinds.DEPLOYMENT, "", "", "serviceAccountName: later"));
         assertThat(secondsToGiveUp(DEPLOYMENT).orElseThrow()).isBetween(14, 15);
 
-        start(Stage.workload(Kinds.STATEFUL_SET, "", "", "volumes: [{name: key, secret: {secretName: later}}]"));
+        start(Stage.workload(Kinds.STATEFUL_SET, "", "", "volumes: [{name: v, secret: {secretName: later}}]"));
         assertThat(secondsToGiveUp(SET).orElseThrow()).isBetween(119, 122);
     }
 

@@ -103,7 +103,9 @@ class SpecDefectsTest {
             "" | securityContext: {sysctls: [{name: net.core.somaxconn, value: '1024'}]} | unknown not-modelled web
             "" | securityContext: {sysctls: [{name: net/ipv4/tcp_syncookies, value: '1'}]} | ""
             "" | readinessGates: [{conditionType: example.com/healthy}] | unknown not-modelled web
-            "" | volumes: [{name: keys, csi: {driver: keys.example.com}}] | unknown not-modelled web
+            volumeMounts: [{name: v, mountPath: /v}] | volumes: [{name: v, csi: {driver: keys.example.com}}] | unknown not-modelled web
+            volumeMounts: [{name: v, mountPath: /v}] | volumes: [{name: v, configMap: {name: gone}}] | blocked config-missing web
+            "" | volumes: [{name: v, configMap: {name: gone}}, {name: w, csi: {driver: keys.example.com}}] | ""
             """)
     void aPlanTells(String container, String podSpec, String finding) {
         assertThat(String.join("; ", applying(web(container, podSpec)))).isEqualTo(finding);

@@ -136,7 +136,15 @@ public final class Sketch {
     }
 
     public static String podSpec(String more) {
-        return "{containers: [{name: app, image: 'app:1', resources: {requests: {cpu: '1'}}}], " + more + "}";
+        return "{containers: [{name: app, image: 'app:1', resources: {requests: {cpu: '1'}}" + mountIn(more) + "}], "
+                + more + "}";
+    }
+
+    /** The further field by which a container mounts the spec's volume {@code v}, if that holds a ConfigMap or a Secret. */
+    public static String mountIn(String podSpec) {
+        return podSpec.matches("(?s).*\\{name: v, (secret|configMap|projected):.*")
+                ? ", volumeMounts: [{name: v, mountPath: /v}]"
+                : "";
     }
 
     public static String apart(String app, String topologyKey) {

@@ -46,7 +46,8 @@ public final class Stage {
     /** A workload named app whose pods ask for 1 cpu. The other arguments are YAML fields, or empty. */
     public static KubeObject workload(Kind<?> kind, String spec, String podAnnotations, String podSpec) {
         boolean isJob = kind.equals(Kinds.JOB);
-        JsonObject pod = Fixtures.tree("{containers: [{name: app, image: 'app:1', resources: {requests: {cpu: '1'}}}]}")
+        JsonObject pod = Fixtures.tree("{containers: [{name: app, image: 'app:1', resources: {requests: {cpu: '1'}}"
+                        + Sketch.mountIn(podSpec) + "}]}")
                 .with("restartPolicy", isJob ? "Never" : null)
                 .withAll(Fixtures.tree("{" + podSpec + "}"));
         JsonObject template = Fixtures.tree("metadata: {labels: {app: app}, annotations: {" + podAnnotations + "}}")

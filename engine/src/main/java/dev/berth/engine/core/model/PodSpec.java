@@ -171,4 +171,16 @@ public record PodSpec(JsonObject json) {
         }
         return running.max(startUp);
     }
+
+    /** A kubelet sets up only the volumes that some container mounts. */
+    public boolean mounts(String volume) {
+        for (Container container : allContainers()) {
+            for (JsonObject mount : container.json().objects("volumeMounts")) {
+                if (mount.string("name").equals(volume)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
 }

@@ -31,6 +31,9 @@ public interface Api extends WorkQueue {
     /** Rewrites the whole tree as a write to its status, which takes the annotations too and is no new generation. */
     void editThroughStatus(Key key, UnaryOperator<JsonObject> edit);
 
+    /** Sets the replicas through the {@code scale} subresource. */
+    void scale(Key key, int replicas);
+
     /** Deletes with the object's own grace period, and assumes that admission agrees. One that is gone is no error. */
     void delete(Key key);
 

@@ -54,7 +54,8 @@ final class SurplusPods {
 
     private static @Nullable Explanation observed(Inquiry inquiry, Workload workload) {
         ObservedRefusal observed = ObservedRefusal.ofDeletion(inquiry, workload);
-        if (observed == null) {
+        // A deletion also fails where the pod has just gone.
+        if (observed == null || !observed.message().matches("(?s).*(forbidden|webhook).*")) {
             return null;
         }
         if (observed.isStale()) {

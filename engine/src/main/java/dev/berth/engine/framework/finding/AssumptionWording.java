@@ -97,7 +97,7 @@ public final class AssumptionWording {
             case LIKE_TEMPLATES -> "berth read only those that the answer needs; --all-namespaces reads all";
             case IN_STOCK -> "its stock and the account's quotas do not show in a cluster";
             case NOT_WORKING -> "it has stopped, as berth why shows";
-            case REFERENCE_MAY_BE_MADE -> "it names it, and berth does not run it";
+            case REFERENCE_MAY_BE_MADE -> "it names it or may create it, and berth does not run it";
         };
     }
 

@@ -20,6 +20,7 @@ import dev.berth.engine.framework.finding.Status;
 import dev.berth.engine.framework.finding.Step;
 import dev.berth.engine.framework.finding.Words;
 import dev.berth.engine.framework.workload.Demand;
+import dev.berth.engine.framework.workload.PodAutoscalers;
 import dev.berth.engine.framework.workload.WorkloadModel;
 import dev.berth.engine.framework.workload.Workloads;
 import java.util.ArrayList;
@@ -78,10 +79,7 @@ public final class WorkloadMoves {
 
     /** A HorizontalPodAutoscaler would put the count back. */
     public static boolean isAutoscaled(Cluster cluster, Key workload) {
-        return cluster.list(Kinds.AUTOSCALER, workload.namespace()).stream()
-                .map(autoscaler -> autoscaler.specJson().object("scaleTargetRef"))
-                .anyMatch(target -> target.string("kind").equals(workload.kind().name())
-                        && target.string("name").equals(workload.name()));
+        return !PodAutoscalers.of(cluster, workload).isEmpty();
     }
 
     /** A template that has been corrected does nothing for a stuck pod that its controller keeps. */

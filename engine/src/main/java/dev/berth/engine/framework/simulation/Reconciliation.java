@@ -54,6 +54,11 @@ final class Reconciliation extends ControllerQueue implements Api {
     }
 
     @Override
+    public void scale(Key key, int replicas) {
+        rewrite(key, json -> json.withIn("spec", "replicas", replicas), WritePath::scale);
+    }
+
+    @Override
     public void delete(Key key) {
         delete(key, Deletion.DEFAULT);
     }

@@ -2,7 +2,9 @@ package dev.berth.engine.plugins.references;
 
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Key;
+import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.simulation.Maker;
@@ -41,21 +43,36 @@ public final class HookProducts implements Maker {
         return products;
     }
 
-    /** It is given the name, or the chart has a role that names the object and may create its kind. */
+    /** It is given the name, or the chart has a role that may create the kind, and that is the hook's or names the object. */
     private static boolean mayMake(Cluster cluster, KubeObject program, Key wanted, List<KubeObject> manifests) {
         KubeObject maker = References.makerOf(cluster, wanted);
         return (maker != null && maker.key().equals(program.key()))
                 || manifests.stream()
                         .filter(role -> role.kind().name().equals("Role")
                                 && role.namespace().equals(wanted.namespace()))
-                        .map(role -> role.json().objects("rules").stream()
-                                .filter(rule -> rule.strings("resources")
-                                        .contains(wanted.kind().plural()))
-                                .toList())
-                        .anyMatch(rules -> rules.stream()
-                                        .anyMatch(rule -> rule.strings("verbs").contains("create"))
-                                && rules.stream()
-                                        .anyMatch(rule ->
-                                                rule.strings("resourceNames").contains(wanted.name())));
+                        .anyMatch(role -> {
+                            List<JsonObject> rules = role.json().objects("rules").stream()
+                                    .filter(rule -> rule.strings("resources")
+                                            .contains(wanted.kind().plural()))
+                                    .toList();
+                            return rules.stream()
+                                            .anyMatch(rule ->
+                                                    rule.strings("verbs").contains("create"))
+                                    && (rules.stream()
+                                                    .anyMatch(rule -> rule.strings("resourceNames")
+                                                            .contains(wanted.name()))
+                                            || holds(program, role, manifests));
+                        });
+    }
+
+    private static boolean holds(KubeObject program, KubeObject role, List<KubeObject> manifests) {
+        String account =
+                (program instanceof Workload job ? job.template().spec() : ((Pod) program).spec()).serviceAccountName();
+        return manifests.stream()
+                .filter(binding -> binding.kind().name().equals("RoleBinding")
+                        && binding.json().object("roleRef").string("name").equals(role.name()))
+                .flatMap(binding -> binding.json().objects("subjects").stream())
+                .anyMatch(subject -> subject.string("kind").equals(Kinds.SERVICE_ACCOUNT.name())
+                        && subject.string("name").equals(account));
     }
 }

@@ -27,10 +27,14 @@ public record Reference(Key object, String key, Use use, String user, Place name
         PULL
     }
 
-    /** In the order in which a kubelet meets them. Those marked optional are left out, as is the one that is always there. */
+    /** In the order in which a kubelet meets them. It leaves out the optional, the unmounted, and the one that is always there. */
     public static List<Reference> allIn(String namespace, PodSpec spec) {
         Finder finder = new Finder(namespace, new ArrayList<>(0));
-        each(spec.json(), Place.ROOT, "volumes", "name", finder::volume);
+        each(spec.json(), Place.ROOT, "volumes", "name", (volume, at) -> {
+            if (spec.mounts(volume.string("name"))) {
+                finder.volume(volume, at);
+            }
+        });
         for (String list : List.of("initContainers", "containers")) {
             each(spec.json(), Place.ROOT, list, "name", finder::container);
         }

@@ -5,6 +5,7 @@ import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.Pod;
+import dev.berth.engine.core.model.PodSpec;
 import dev.berth.engine.core.model.PodVolume;
 import dev.berth.engine.core.model.ServiceAccount;
 import dev.berth.engine.framework.admission.Absence;
@@ -122,8 +123,19 @@ public final class ServiceAccounts implements AdmissionPlugin, AdmissionExplaine
 
     @Override
     public boolean isLifted(ObservedRefusal observed) {
+        // Loading stands in for a default account that is absent, and gives it no uid.
+        if (observed.message().contains("serviceaccount \"default\" not found")
+                && usesDefault(observed.creator().template().spec())) {
+            ServiceAccount account =
+                    observed.inquiry().cluster().get(Kinds.SERVICE_ACCOUNT, observed.namespace(), "default");
+            return account != null && !account.uid().isEmpty();
+        }
         return (observed.message().contains("error looking up service account") || Unmountable.isIn(observed.message()))
                 && observed.canSee(Kinds.SERVICE_ACCOUNT);
+    }
+
+    private static boolean usesDefault(PodSpec spec) {
+        return List.of("", "default").contains(spec.serviceAccountName());
     }
 
     private record Missing(Key referent) implements MissingReferent {
@@ -163,9 +175,7 @@ public final class ServiceAccounts implements AdmissionPlugin, AdmissionExplaine
     /** The account that a new pod names must exist, as the default one always does. */
     @Override
     public void ofWrite(Write write, Premises premises) {
-        if (write.creates()
-                && write.object() instanceof Pod pod
-                && !List.of("", "default").contains(pod.spec().serviceAccountName())) {
+        if (write.creates() && write.object() instanceof Pod pod && !usesDefault(pod.spec())) {
             premises.need(pod.namespace(), Kinds.SERVICE_ACCOUNT);
         }
     }

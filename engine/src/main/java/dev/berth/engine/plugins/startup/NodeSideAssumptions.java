@@ -53,7 +53,9 @@ public final class NodeSideAssumptions implements Assumer {
         }
         for (JsonObject volume : pod.specJson().objects("volumes")) {
             String driver = volume.object("csi").string("driver");
-            if (!driver.isEmpty() && cluster.get(Kinds.CSI_DRIVER, driver) == null) {
+            if (!driver.isEmpty()
+                    && pod.spec().mounts(volume.string("name"))
+                    && cluster.get(Kinds.CSI_DRIVER, driver) == null) {
                 needs.add("finds the CSI driver " + driver + " on its nodes");
             }
         }

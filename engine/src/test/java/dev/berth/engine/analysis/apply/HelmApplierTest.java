@@ -31,6 +31,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.analysis.Plan;
 import dev.berth.engine.core.json.JsonObject;
+import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.plugins.references.ConfigMap;
@@ -228,13 +229,28 @@ class HelmApplierTest {
         Cluster cluster = plain(
                         emptyCluster(), NO_FLAGS, manifest(ConfigMap.KIND, ConfigMap.ROOT_CA, "data: {ca.crt: x}"))
                 .cluster();
-        KubeObject web = deployment("web", 1, "volumes: [{name: tls, secret: {secretName: web-tls}}]");
+        KubeObject web = deployment("web", 1, "volumes: [{name: v, secret: {secretName: web-tls}}]");
         KubeObject hook = job("certify", "helm.sh/hook: pre-install, helm.sh/hook-delete-policy: hook-succeeded", "");
         assertThat(codes(rendered(cluster, NO_FLAGS, web, hook))).containsExactly("blocked config-missing");
         KubeObject told = patched(
                 hook,
                 "spec: {template: {spec: {containers: [{name: app, image: app, args: ['--secret-name=web-tls']}]}}}");
         assertThat(findings(rendered(cluster, NO_FLAGS, web, told))).containsExactly("unknown not-modelled web-tls");
+
+        KubeObject role = manifest(
+                Kinds.of("rbac.authorization.k8s.io/v1", "Role", true),
+                "certify",
+                "rules: [{apiGroups: [''], resources: [secrets], verbs: [create]}]");
+        KubeObject binding = manifest(
+                Kinds.of("rbac.authorization.k8s.io/v1", "RoleBinding", true),
+                "certify",
+                "roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: certify}, subjects: [{kind: ServiceAccount, name: certify}]");
+        KubeObject account = annotated(account("certify"), "helm.sh/hook: pre-install, helm.sh/hook-weight: '-1'");
+        KubeObject entitled = patched(hook, "spec: {template: {spec: {serviceAccountName: certify}}}");
+        assertThat(codes(rendered(cluster, NO_FLAGS, web, account, role, binding, hook)))
+                .containsExactly("blocked config-missing");
+        assertThat(findings(rendered(cluster, NO_FLAGS, web, account, role, binding, entitled)))
+                .containsExactly("unknown not-modelled web-tls");
     }
 
     @Test

@@ -20,6 +20,7 @@ import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.Workers;
 import dev.berth.engine.framework.redaction.SnapshotKey;
 import dev.berth.engine.testing.Fixtures;
+import dev.berth.engine.testing.Sketch;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -148,8 +149,8 @@ final class Releases {
                 manifest(
                         Kinds.JOB,
                         name,
-                        "spec: {template: {spec: {restartPolicy: Never, containers: [{name: app, image: app}], "
-                                + podSpec + "}}}"),
+                        "spec: {template: {spec: {restartPolicy: Never, containers: [{name: app, image: app"
+                                + Sketch.mountIn(podSpec) + "}], " + podSpec + "}}}"),
                 annotations);
     }
 }

@@ -65,7 +65,14 @@ class RefusedRequestsTest {
     void aDenialThatBerthCannotDeriveIsQuoted() {
         Scene shrunk = web().edit(Kinds.DEPLOYMENT, "web", "spec: {replicas: 1}")
                 .edit(Kinds.REPLICA_SET, "web", "spec: {replicas: 1}");
-        assertThat(shrunk.findings()).isEmpty();
+        assertThat(shrunk.event(
+                                Kinds.REPLICA_SET,
+                                "web",
+                                "replicaset-controller",
+                                "FailedDelete",
+                                "pods \"web-1\" not found")
+                        .findings())
+                .isEmpty();
         shrunk.event(
                         Kinds.REPLICA_SET,
                         "web",
