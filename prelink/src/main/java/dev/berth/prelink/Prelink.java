@@ -31,12 +31,14 @@ import org.objectweb.asm.tree.MethodNode;
  * {@code hashCode}, for the JVM to link at first use, and Java 17's class archive cannot hold the result.
  */
 public final class Prelink {
+    /** The last four are the jars of the CEL library. */
+    private static final String JARS = "{berth,picocli,snakeyaml,cel-,common-,compiler-,runtime-}*.jar";
+
     private Prelink() {}
 
     /** Rewrites the jars in the folder. Doing so again changes nothing. */
     public static void main(String[] args) throws IOException {
-        try (DirectoryStream<Path> jars =
-                Files.newDirectoryStream(Path.of(args[0]), "{berth,picocli,snakeyaml}*.jar")) {
+        try (DirectoryStream<Path> jars = Files.newDirectoryStream(Path.of(args[0]), JARS)) {
             for (Path jar : jars) {
                 rewrite(jar);
             }
@@ -108,7 +110,8 @@ public final class Prelink {
     /** A class file from before stack maps gets them, since the JVM verifies such a file anew in every run. */
     private static byte[] bytes(ClassNode type, ClassLoader loader) {
         boolean isOld = (char) type.version < Opcodes.V1_7;
-        type.version = isOld ? Opcodes.V1_8 : type.version;
+        // The JVM honours a nest only in a class file of Java 11 or later.
+        type.version = Math.max((char) type.version, Opcodes.V11);
         ClassWriter writer = new ClassWriter(isOld ? ClassWriter.COMPUTE_FRAMES : ClassWriter.COMPUTE_MAXS) {
             @Override
             protected ClassLoader getClassLoader() {

@@ -84,7 +84,7 @@ class PrelinkTest {
         }
         prelink();
 
-        assertThat(classes(jar)).extracting(type -> type.version).containsExactly(Opcodes.V1_8);
+        assertThat(classes(jar)).extracting(type -> type.version).containsExactly(Opcodes.V11);
         assertThat(resultOf(Old.class, jar)).isEqualTo(2);
     }
 

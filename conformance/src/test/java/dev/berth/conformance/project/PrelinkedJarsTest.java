@@ -8,6 +8,10 @@ import dev.berth.engine.plugins.Standard;
 import dev.berth.report.Terminal;
 import dev.berth.sandbox.Sandbox;
 import dev.berth.sources.Dumps;
+import dev.cel.bundle.Cel;
+import dev.cel.checker.CelChecker;
+import dev.cel.common.CelOptions;
+import dev.cel.runtime.CelRuntime;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -36,7 +40,11 @@ class PrelinkedJarsTest {
                 Terminal.class,
                 Sandbox.class,
                 CommandLine.class,
-                ParserImpl.class
+                ParserImpl.class,
+                Cel.class,
+                CelOptions.class,
+                CelChecker.class,
+                CelRuntime.class
             })
     void theJarInUseIsPrelinkedAndAllOfItPassesTheVerifier(Class<?> member) throws IOException, ClassNotFoundException {
         try (ZipFile jar = new ZipFile(sourceOf(member).toFile())) {
