@@ -33,7 +33,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -200,14 +199,13 @@ final class Play {
     }
 
     private List<String> warnings(WhatIf step) {
-        if (step instanceof WhatIf.Scale scale) {
+        if (step instanceof WhatIf.Scale scale && scale.replicas() > 0) {
             return PodAutoscalers.of(cluster(), scale.workload()).stream()
-                    .filter(autoscaler -> scale.replicas() > 0)
                     .map(autoscaler -> Words.named(autoscaler.key()) + " sets its replicas too, and may undo this")
                     .toList();
         }
-        if (step instanceof WhatIf.Delete delete && cluster().get(delete.object()) != null) {
-            KubeObject kept = Objects.requireNonNull(cluster().get(delete.object()));
+        KubeObject kept = step instanceof WhatIf.Delete delete ? cluster().get(delete.object()) : null;
+        if (kept != null) {
             // Kubernetes' own finalizers are played.
             return kept.finalizers().stream()
                     .filter(finalizer -> !finalizer.matches("foregroundDeletion|orphan|[^/]*kubernetes\\.io/.*"))

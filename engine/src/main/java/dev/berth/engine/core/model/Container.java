@@ -30,6 +30,16 @@ public record Container(JsonObject json, boolean isInit, int index) {
         return (isInit ? "initContainers[" : "containers[") + index + "]";
     }
 
+    /** Whether it names the volume in that list, which is {@code volumeMounts} or {@code volumeDevices}. */
+    public boolean usesVolume(String list, String volume) {
+        for (JsonObject use : json.objects(list)) {
+            if (use.string("name").equals(volume)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     public boolean hasPorts() {
         return !json.array("ports").isEmpty();
     }

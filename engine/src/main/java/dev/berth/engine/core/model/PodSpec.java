@@ -174,13 +174,6 @@ public record PodSpec(JsonObject json) {
 
     /** A kubelet sets up only the volumes that some container mounts. */
     public boolean mounts(String volume) {
-        for (Container container : allContainers()) {
-            for (JsonObject mount : container.json().objects("volumeMounts")) {
-                if (mount.string("name").equals(volume)) {
-                    return true;
-                }
-            }
-        }
-        return false;
+        return Lists.find(allContainers(), container -> container.usesVolume("volumeMounts", volume)) != null;
     }
 }

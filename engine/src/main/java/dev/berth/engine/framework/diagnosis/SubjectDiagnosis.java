@@ -97,14 +97,12 @@ final class SubjectDiagnosis {
         PodSource source = PodSource.of(cluster, subject, pod);
         if (pod.isTerminating()) {
             Explanation found = ask(examiner -> examiner.notLeaving(inquiry, source, owner.awaitsRemovalOfPods()));
-            Explanation refused = found != null
-                            && found.code() == Code.POD_TERMINATING
-                            && pod.finalizers().isEmpty()
-                    ? Refusals.ofRequest(
-                            inquiry, source, Write.deletion(pod), "its kubelet's removal of pod " + pod.name())
-                    : null;
-            if (found != null && refused != null) {
-                found = refused.restated(found.status(), refused.headline());
+            if (found != null
+                    && found.code() == Code.POD_TERMINATING
+                    && pod.finalizers().isEmpty()) {
+                Explanation refused = Refusals.ofRequest(
+                        inquiry, source, Write.deletion(pod), "its kubelet's removal of pod " + pod.name());
+                found = refused == null ? found : refused.restated(found.status(), refused.headline());
             }
             add(pod, found, "stuck Terminating", pod.deletionDeadline(), owner);
         } else if (!pod.isFinished()) {

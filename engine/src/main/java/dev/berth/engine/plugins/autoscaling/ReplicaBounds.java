@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
 
@@ -47,7 +48,7 @@ public final class ReplicaBounds extends NamedController implements Guarantor, P
             queue.enqueue(change.key());
         } else if (queue.cluster().count(Kinds.AUTOSCALER) > 0
                 && change.after() instanceof ReplicatedWorkload now
-                && !(change.before() instanceof ReplicatedWorkload was && was.replicas() == now.replicas())) {
+                && isRescaled(change.before(), now)) {
             queue.enqueueAll(PodAutoscalers.of(queue.cluster(), now.key()));
         }
     }
@@ -97,16 +98,21 @@ public final class ReplicaBounds extends NamedController implements Guarantor, P
         List<String> notes = new ArrayList<>();
         for (KubeObject autoscaler : after.list(Kinds.AUTOSCALER)) {
             Key key = PodAutoscalers.targetOf(autoscaler);
+            int fewest = bounded(autoscaler, 1);
             if (after.get(key) instanceof ReplicatedWorkload now
-                    && !(before.get(key) instanceof ReplicatedWorkload was && was.replicas() == now.replicas())
+                    && isRescaled(before.get(key), now)
                     && now.replicas() > 1
-                    && (bounded(autoscaler, 1) == now.replicas()
-                            || bounded(autoscaler, Integer.MAX_VALUE) == now.replicas())) {
+                    && (now.replicas() == fewest || now.replicas() == bounded(autoscaler, Integer.MAX_VALUE))) {
                 notes.add(Words.subject(key) + " ends with " + now.replicas() + " replicas, the "
-                        + (bounded(autoscaler, 1) == now.replicas() ? "fewest" : "most") + " that "
+                        + (now.replicas() == fewest ? "fewest" : "most") + " that "
                         + Words.named(autoscaler.key()) + " allows.");
             }
         }
         return notes;
+    }
+
+    /** One that is new counts too. */
+    private static boolean isRescaled(@Nullable KubeObject before, ReplicatedWorkload now) {
+        return !(before instanceof ReplicatedWorkload was && was.replicas() == now.replicas());
     }
 }

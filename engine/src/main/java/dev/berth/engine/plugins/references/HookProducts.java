@@ -50,19 +50,17 @@ public final class HookProducts implements Maker {
                 || manifests.stream()
                         .filter(role -> role.kind().name().equals("Role")
                                 && role.namespace().equals(wanted.namespace()))
-                        .anyMatch(role -> {
-                            List<JsonObject> rules = role.json().objects("rules").stream()
-                                    .filter(rule -> rule.strings("resources")
-                                            .contains(wanted.kind().plural()))
-                                    .toList();
-                            return rules.stream()
-                                            .anyMatch(rule ->
-                                                    rule.strings("verbs").contains("create"))
-                                    && (rules.stream()
-                                                    .anyMatch(rule -> rule.strings("resourceNames")
-                                                            .contains(wanted.name()))
-                                            || holds(program, role, manifests));
-                        });
+                        .filter(role -> lists(role, wanted, "verbs", "create"))
+                        .anyMatch(role ->
+                                lists(role, wanted, "resourceNames", wanted.name()) || holds(program, role, manifests));
+    }
+
+    /** Whether one of the role's rules for the object's kind has this value in that field. */
+    private static boolean lists(KubeObject role, Key wanted, String field, String value) {
+        return role.json().objects("rules").stream()
+                .anyMatch(
+                        rule -> rule.strings("resources").contains(wanted.kind().plural())
+                                && rule.strings(field).contains(value));
     }
 
     private static boolean holds(KubeObject program, KubeObject role, List<KubeObject> manifests) {

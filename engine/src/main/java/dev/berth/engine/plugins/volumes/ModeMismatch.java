@@ -20,17 +20,27 @@ public record ModeMismatch(PersistentVolumeClaim claim, String volume, Container
             String name = volume.claimName(pod.name());
             PersistentVolumeClaim claim = name == null ? null : cluster.get(Kinds.CLAIM, pod.namespace(), name);
             if (claim != null) {
-                String wrong =
-                        claim.volumeMode().equals(PersistentVolumeClaim.FILESYSTEM) ? "volumeDevices" : "volumeMounts";
+                String wrong = wrongList(claim.volumeMode());
                 for (Container container : pod.spec().allContainers()) {
-                    if (container.json().objects(wrong).stream()
-                            .anyMatch(use -> use.string("name").equals(volume.name()))) {
+                    if (container.usesVolume(wrong, volume.name())) {
                         return new ModeMismatch(claim, volume.name(), container, wrong);
                     }
                 }
             }
         }
         return null;
+    }
+
+    /** Whether the pod would have one if that claim had this mode. */
+    public static boolean wouldArise(Pod pod, String claim, String volumeMode) {
+        return pod.spec().volumes().stream()
+                .filter(volume -> claim.equals(volume.claimName(pod.name())))
+                .anyMatch(volume -> pod.spec().allContainers().stream()
+                        .anyMatch(container -> container.usesVolume(wrongList(volumeMode), volume.name())));
+    }
+
+    private static String wrongList(String volumeMode) {
+        return volumeMode.equals(PersistentVolumeClaim.FILESYSTEM) ? "volumeDevices" : "volumeMounts";
     }
 
     /** As a kubelet words it. */

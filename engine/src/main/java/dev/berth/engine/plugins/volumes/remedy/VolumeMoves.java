@@ -6,8 +6,6 @@ import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.PersistentVolume;
 import dev.berth.engine.core.model.PersistentVolumeClaim;
-import dev.berth.engine.core.model.Pod;
-import dev.berth.engine.core.model.PodVolume;
 import dev.berth.engine.core.model.Requirement;
 import dev.berth.engine.framework.diagnosis.NearMiss;
 import dev.berth.engine.framework.finding.Code;
@@ -21,6 +19,7 @@ import dev.berth.engine.framework.remedy.Candidates;
 import dev.berth.engine.framework.remedy.Cost;
 import dev.berth.engine.framework.remedy.Move;
 import dev.berth.engine.framework.remedy.Situation;
+import dev.berth.engine.plugins.volumes.ModeMismatch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
@@ -153,7 +152,7 @@ public record VolumeMoves(Situation situation, PersistentVolumeClaim claim, Clai
     private List<Move> volumeMode(PersistentVolume volume) {
         boolean isBlock = !volume.volumeMode().equals(PersistentVolumeClaim.FILESYSTEM);
         boolean suitsPods = situation.cluster().podsUsing(claim.key()).stream()
-                .noneMatch(pod -> uses(pod, isBlock ? "volumeMounts" : "volumeDevices"));
+                .noneMatch(pod -> ModeMismatch.wouldArise(pod, claim.name(), volume.volumeMode()));
         if (suitsPods) {
             return List.of(source.move(
                             Cost.CONCESSION,
@@ -171,16 +170,6 @@ public record VolumeMoves(Situation situation, PersistentVolumeClaim claim, Clai
                         .first(List.of(new Step.Manual("Make sure that the disk of volume " + volume.name()
                                 + " holds nothing of value: it may be formatted or overwritten.")))
                         .ifAgreedBy(volume.key(), "what is on its disk would be lost"));
-    }
-
-    private boolean uses(Pod pod, String way) {
-        List<String> names = pod.spec().volumes().stream()
-                .filter(volume -> claim.name().equals(volume.claimName(pod.name())))
-                .map(PodVolume::name)
-                .toList();
-        return pod.spec().allContainers().stream()
-                .flatMap(container -> container.json().objects(way).stream())
-                .anyMatch(use -> names.contains(use.string("name")));
     }
 
     private List<Move> selector(PersistentVolume volume, List<Requirement> unmet) {
