@@ -60,7 +60,7 @@ final class ClusterOptions {
             description = "Add to what berth knows of storage drivers, autoscalers and the like (repeatable).")
     private List<String> ecosystemFiles = new ArrayList<>();
 
-    private UnaryOperator<Cluster> finish = UnaryOperator.identity();
+    private UnaryOperator<Cluster> finish = cluster -> cluster;
 
     private @Nullable Supplier<LoadedCluster> kept;
 

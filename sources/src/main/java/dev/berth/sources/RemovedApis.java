@@ -41,8 +41,7 @@ final class RemovedApis {
 
     /** An old event may name its subject's group without a version. */
     private static boolean isOld(String apiVersion) {
-        return apiVersion.contains("beta")
-                || apiVersion.contains("alpha")
+        return (!apiVersion.endsWith("v1") && (apiVersion.contains("beta") || apiVersion.contains("alpha")))
                 || apiVersion.equals(EXTENSIONS)
                 || apiVersion.equals("apps")
                 || apiVersion.equals("batch");

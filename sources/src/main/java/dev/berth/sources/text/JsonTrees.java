@@ -5,6 +5,7 @@ import dev.berth.engine.core.json.JsonBoolean;
 import dev.berth.engine.core.json.JsonNull;
 import dev.berth.engine.core.json.JsonNumber;
 import dev.berth.engine.core.json.TreeBuilder;
+import dev.berth.sources.text.SkippingParser.Place;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
@@ -24,13 +25,13 @@ import tools.jackson.core.json.JsonFactory;
 
 /** Builds trees from JSON values that follow each other, which covers JSON Lines. */
 final class JsonTrees {
-    private static final JsonFactory FACTORY = JsonFactory.builder()
+    private static final JsonFactory FACTORY = new SkippingParser.Factory(JsonFactory.builder()
             .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
+            .enable(JsonFactory.Feature.INTERN_PROPERTY_NAMES)
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxStringLength(Limits.SCALAR_LENGTH)
                     .maxNumberLength(Limits.NUMBER_LENGTH)
-                    .build())
-            .build();
+                    .build()));
 
     private final TreeBuilder trees;
     private final @Nullable LineBudget budget;
@@ -50,11 +51,17 @@ final class JsonTrees {
         read(FACTORY.createParser(ObjectReadContext.empty(), utf8), documents, problems);
     }
 
+    /** The same for text in memory, in which it does not parse again what repeats. The budget must be spent. */
+    void read(byte[] utf8, int length, List<Document> documents, List<Problem> problems) throws IOException {
+        read(FACTORY.createParser(ObjectReadContext.empty(), utf8, 0, length), documents, problems);
+    }
+
     private void read(JsonParser parser, List<Document> documents, List<Problem> problems) throws IOException {
         try (parser) {
             for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
                 Lines lines = budget == null ? null : new Lines("", lineOf(parser));
-                documents.add(new Document(value(parser, token, lines, 0), lines == null ? Lines.UNKNOWN : lines, ""));
+                Json value = value(parser, token, lines, new Place(), 0);
+                documents.add(new Document(value, lines == null ? Lines.UNKNOWN : lines, ""));
             }
         } catch (JacksonIOException e) {
             throw e.getCause();
@@ -68,11 +75,11 @@ final class JsonTrees {
         }
     }
 
-    private Json value(JsonParser parser, JsonToken token, @Nullable Lines lines, int depth) {
+    private Json value(JsonParser parser, JsonToken token, @Nullable Lines lines, Place place, int depth) {
         return switch (token) {
             case VALUE_STRING -> trees.string(parser.getStringCharacters(), parser.getStringOffset(), lengthOf(parser));
-            case START_OBJECT -> object(parser, lines, depth + 1);
-            case START_ARRAY -> array(parser, lines, depth + 1);
+            case START_OBJECT -> trees.endObject(parts(parser, true, lines, place, depth + 1));
+            case START_ARRAY -> trees.endArray(parts(parser, false, lines, place, depth + 1));
             case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> number(parser, token);
             case VALUE_TRUE -> JsonBoolean.TRUE;
             case VALUE_FALSE -> JsonBoolean.FALSE;
@@ -80,25 +87,35 @@ final class JsonTrees {
         };
     }
 
-    private Json object(JsonParser parser, @Nullable Lines lines, int depth) {
+    /** Adds the fields of an object or the items of an array to the builder, and gives where they begin. */
+    private int parts(JsonParser parser, boolean areFields, @Nullable Lines lines, Place whole, int depth) {
         int begin = trees.begin();
-        for (String key = parser.nextName(); key != null; key = parser.nextName()) {
-            Lines part = part(parser, lines, key, depth, begin);
-            trees.add(key, value(parser, parser.nextToken(), part, depth));
+        // A list's items are each compared with the one before, and what is inside them with its like there.
+        SkippingParser skipping =
+                depth > LineBudget.DEPTH_OF_LIST_ITEMS && parser instanceof SkippingParser s ? s : null;
+        for (int index = 0; ; index++) {
+            Place place = skipping == null ? whole : whole.part(index);
+            if (skipping != null && skipping.skips(place, areFields)) {
+                trees.add(place.key, place.value);
+                continue;
+            }
+            int offset = skipping == null ? 0 : skipping.offset();
+            int line = skipping == null ? 0 : skipping.line();
+            String key = areFields ? parser.nextName() : "";
+            if (key == null || (!areFields && parser.nextToken() == JsonToken.END_ARRAY)) {
+                return begin;
+            }
+            Lines part = part(parser, lines, key, depth, index);
+            Json value = value(parser, areFields ? parser.nextToken() : parser.currentToken(), part, place, depth);
+            trees.add(key, value);
+            if (skipping != null) {
+                skipping.remember(place, offset, line, areFields, key, value);
+            }
         }
-        return trees.endObject(begin);
     }
 
-    private Json array(JsonParser parser, @Nullable Lines lines, int depth) {
-        int begin = trees.begin();
-        for (JsonToken token = parser.nextToken(); token != JsonToken.END_ARRAY; token = parser.nextToken()) {
-            trees.add(value(parser, token, part(parser, lines, "", depth, begin), depth));
-        }
-        return trees.endArray(begin);
-    }
-
-    private @Nullable Lines part(JsonParser parser, @Nullable Lines whole, String key, int depth, int begin) {
-        if (depth > Limits.NESTING || trees.countSince(begin) >= Limits.ENTRIES) {
+    private @Nullable Lines part(JsonParser parser, @Nullable Lines whole, String key, int depth, int index) {
+        if (depth > Limits.NESTING || index >= Limits.ENTRIES) {
             throw new Unreadable.OverLimit(lineOf(parser), depth > Limits.NESTING ? Limits.TOO_DEEP : Limits.TOO_MANY);
         }
         return whole != null && budget != null && budget.allows(depth) ? whole.add(key, lineOf(parser)) : null;

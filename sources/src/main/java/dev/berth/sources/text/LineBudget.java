@@ -3,7 +3,7 @@ package dev.berth.sources.text;
 /** Keeps the line of every value at first, and then only those of objects, so that a large dump stays small. */
 final class LineBudget {
     private static final int VALUES = 400_000;
-    private static final int DEPTH_OF_LIST_ITEMS = 2;
+    static final int DEPTH_OF_LIST_ITEMS = 2;
 
     private int left = VALUES;
 

@@ -60,23 +60,24 @@ final class SplitList {
             return (isJson ? "true]}" : "- true\n").getBytes(StandardCharsets.UTF_8);
         }
 
-        /** Where the last item in the text starts; 0 if only the first does. */
-        int lastItem(byte[] text, int length) {
+        /** Where the last item between those offsets starts; {@code from} if only the first does. */
+        int lastItem(byte[] text, int from, int to) {
             byte[] sought = (between + opening).getBytes(StandardCharsets.UTF_8);
-            for (int at = length - sought.length; at >= 0; at--) {
+            for (int at = to - sought.length; at >= from; at--) {
                 if (text[at] == sought[0] && Arrays.equals(text, at, at + sought.length, sought, 0, sought.length)) {
                     return at + between.length();
                 }
             }
-            return 0;
+            return from;
         }
     }
 
     @SuppressWarnings("ArrayRecordComponent") // A buffer, which is used again once its items are taken.
-    private record Part(byte[] text, int length, CompletableFuture<@Nullable Document> list) {}
+    private record Part(byte[] text, int end, CompletableFuture<@Nullable Document> list) {}
 
     private final Layout layout;
     private final byte[] head;
+    private final byte[] closing;
     private final int partSize;
     private final Deque<Part> parsing = new ArrayDeque<>();
     private final Deque<byte[]> spare = new ArrayDeque<>();
@@ -87,6 +88,7 @@ final class SplitList {
     private SplitList(Layout layout, byte[] head, int partSize) {
         this.layout = layout;
         this.head = head;
+        this.closing = layout.closing();
         this.partSize = partSize;
     }
 
@@ -112,12 +114,12 @@ final class SplitList {
 
     private Parsed read(InputStream text, IOFunction<InputStream, Parsed> inOnePiece) throws IOException {
         List<InputStream> rest = new ArrayList<>(List.of(new ByteArrayInputStream(head)));
-        Document empty = parse(new byte[0], 0);
+        Document empty = parse(buffer(0), head.length);
         if (empty == null || !itemsOf(empty).equals(List.of(JsonBoolean.TRUE))) {
             return inOnePiece.apply(new SequenceInputStream(rest.get(0), text));
         }
         InputStream uncut = takeParts(text, empty);
-        parsing.forEach(part -> rest.add(new ByteArrayInputStream(part.text(), 0, part.length())));
+        parsing.forEach(part -> rest.add(itemsIn(part.text(), part.end())));
         rest.addAll(List.of(uncut, text));
         return joined(inOnePiece.apply(new SequenceInputStream(Collections.enumeration(rest))), firstLine(empty));
     }
@@ -127,30 +129,42 @@ final class SplitList {
         int count = Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors());
         ExecutorService threads = Executors.newFixedThreadPool(count);
         try {
-            byte[] buffer = new byte[partSize];
-            int length = text.readNBytes(buffer, 0, buffer.length);
+            byte[] buffer = buffer(partSize);
+            int end = fill(buffer, head.length, text);
             boolean isSound = true;
-            while (isSound && length == buffer.length && length <= Limits.SCALAR_LENGTH * 4) {
+            while (isSound && end == buffer.length - closing.length && end <= Limits.SCALAR_LENGTH * 4) {
                 byte[] part = buffer;
-                int cut = layout.lastItem(part, length);
-                length -= cut;
-                buffer = 2 * length > partSize || spare.isEmpty()
-                        ? new byte[Math.max(partSize, 2 * length)]
-                        : spare.remove();
-                System.arraycopy(part, cut, buffer, 0, length);
-                if (cut > 0) {
+                int cut = layout.lastItem(part, head.length, end);
+                int left = end - cut;
+                buffer = 2 * left > partSize || spare.isEmpty() ? buffer(Math.max(partSize, 2 * left)) : spare.remove();
+                System.arraycopy(part, cut, buffer, head.length, left);
+                if (cut > head.length) {
                     parsing.add(new Part(part, cut, CompletableFuture.supplyAsync(() -> parse(part, cut), threads)));
                 }
-                length += text.readNBytes(buffer, length, buffer.length - length);
+                end = fill(buffer, head.length + left, text);
                 isSound = parsing.size() <= 4 * count || takeOldest(empty);
             }
             while (isSound && !parsing.isEmpty()) {
                 isSound = takeOldest(empty);
             }
-            return new ByteArrayInputStream(buffer, 0, length);
+            return itemsIn(buffer, end);
         } finally {
             threads.shutdownNow();
         }
+    }
+
+    /** It starts with the head, and has room for the closing item after that many bytes. */
+    private byte[] buffer(int size) {
+        return Arrays.copyOf(head, head.length + size + closing.length);
+    }
+
+    /** Gives where the text in the buffer now ends. */
+    private int fill(byte[] buffer, int end, InputStream text) throws IOException {
+        return end + text.readNBytes(buffer, end, buffer.length - closing.length - end);
+    }
+
+    private InputStream itemsIn(byte[] buffer, int end) {
+        return new ByteArrayInputStream(buffer, head.length, end - head.length);
     }
 
     /** @param empty the list with its closing item alone */
@@ -201,18 +215,17 @@ final class SplitList {
         return new Parsed(documents, problems, true);
     }
 
-    /** The head with these items and the closing one. Null unless that is one object without repeated keys. */
-    private @Nullable Document parse(byte[] part, int length) {
+    /** Puts the closing item at that end. Null unless that is one object without repeated keys. */
+    private @Nullable Document parse(byte[] buffer, int end) {
         List<Document> documents = new ArrayList<>();
         List<Problem> problems = new ArrayList<>();
-        InputStream text = new SequenceInputStream(Collections.enumeration(List.of(
-                new ByteArrayInputStream(head),
-                new ByteArrayInputStream(part, 0, length),
-                new ByteArrayInputStream(layout.closing()))));
+        System.arraycopy(closing, 0, buffer, end, closing.length);
+        int length = end + closing.length;
         try {
             if (layout.isJson()) {
-                new JsonTrees(TREES.get(), LineBudget.spent()).read(text, documents, problems);
+                new JsonTrees(TREES.get(), LineBudget.spent()).read(buffer, length, documents, problems);
             } else {
+                InputStream text = new ByteArrayInputStream(buffer, 0, length);
                 new YamlStream(YamlTrees.ofPart(TREES.get(), LineBudget.spent()))
                         .read(new InputStreamReader(text, StandardCharsets.UTF_8), documents, problems);
             }

@@ -52,6 +52,15 @@ public final class JsonObject extends JsonContainer {
         return keys == shared;
     }
 
+    public boolean hasKeysOf(JsonObject other) {
+        return Arrays.equals(keys, other.keys);
+    }
+
+    /** Cheap, and the same for objects that were read with the same keys. */
+    public int hashOfKeys() {
+        return (keyBits * 0x9E3779B9) >>> 16;
+    }
+
     /** From alternating keys and values. Values are converted by {@link Json#of}; a null value leaves its key out. */
     public static JsonObject of(@Nullable Object... keysAndValues) {
         int stated = 0;

@@ -139,7 +139,7 @@ public abstract class KubeObject {
 
     @Override
     public final boolean equals(@Nullable Object other) {
-        return other instanceof KubeObject object && json.equals(object.json);
+        return other instanceof KubeObject object && key.equals(object.key) && json.equals(object.json);
     }
 
     @Override

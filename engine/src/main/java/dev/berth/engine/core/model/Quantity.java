@@ -46,7 +46,16 @@ public final class Quantity implements Comparable<Quantity> {
         if (value == null || value == JsonNull.NULL) {
             return ZERO;
         }
-        return parse(value instanceof JsonString text ? text.value().strip() : value.toString());
+        return parse(textOf(value));
+    }
+
+    /** Throws where {@link #from} would. */
+    public static void check(Json value) {
+        QuantityText.check(textOf(value));
+    }
+
+    private static String textOf(Json value) {
+        return value instanceof JsonString text ? text.value().strip() : value.toString();
     }
 
     public static Quantity of(long units) {

@@ -5,8 +5,6 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.List;
-import java.util.Objects;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -15,11 +13,11 @@ final class QuantityText {
     private static final String MALFORMED =
             "quantities must match the regular expression '^([+-]?[0-9.]+)([eEinumkKMGTP]*[-+]?[0-9]*)$'";
     private static final String BAD_SUFFIX = "unable to parse quantity's suffix";
-    private static final Pattern GRAMMAR =
-            Pattern.compile("([+-]?)0*([0-9]*)(?:\\.([0-9]*))?([eEinumkKMGTP]*[-+]?[0-9]*)");
+    private static final String SUFFIX_LETTERS = "eEinumkKMGTP";
     private static final Pattern EXPONENT = Pattern.compile("[eE][-+]?[0-9]+");
     private static final List<String> DECIMAL = List.of("n", "u", "m", "", "k", "M", "G", "T", "P", "E");
     private static final List<String> BINARY = List.of("", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei");
+    private static final BigDecimal LARGEST_BINARY = BigDecimal.valueOf(Long.MAX_VALUE);
     private static final int NANO = 9;
     private static final int MOST_KEPT_DIGITS = 18;
 
@@ -40,25 +38,68 @@ final class QuantityText {
         return known.quantity;
     }
 
+    /** Throws as {@link #parse} does, and spares the arithmetic. */
+    static void check(String text) {
+        String suffix = Parts.of(text).suffix();
+        if (!BINARY.contains(suffix)) {
+            exponentOf(suffix);
+        }
+    }
+
+    /** @param whole without leading zeros, unless it is zero */
+    private record Parts(boolean isNegative, String whole, String fraction, String suffix) {
+        static Parts of(String text) {
+            if (text.length() > Quantity.LONGEST_TEXT) {
+                throw new InvalidValueException(
+                        "a quantity may be at most " + Quantity.LONGEST_TEXT + " characters long");
+            }
+            int whole = afterSign(text, 0);
+            int point = afterDigits(text, whole);
+            int fraction = point < text.length() && text.charAt(point) == '.' ? point + 1 : point;
+            int suffix = afterDigits(text, fraction);
+            int end = suffix;
+            while (end < text.length() && SUFFIX_LETTERS.indexOf(text.charAt(end)) >= 0) {
+                end++;
+            }
+            if (text.isEmpty() || afterDigits(text, afterSign(text, end)) < text.length()) {
+                throw new InvalidValueException(MALFORMED);
+            }
+            while (whole < point && text.charAt(whole) == '0') {
+                whole++;
+            }
+            return new Parts(
+                    text.charAt(0) == '-',
+                    whole == point ? "0" : text.substring(whole, point),
+                    text.substring(fraction, suffix),
+                    text.substring(suffix));
+        }
+
+        private static int afterSign(String text, int at) {
+            return at < text.length() && (text.charAt(at) == '+' || text.charAt(at) == '-') ? at + 1 : at;
+        }
+
+        private static int afterDigits(String text, int from) {
+            int at = from;
+            while (at < text.length() && text.charAt(at) >= '0' && text.charAt(at) <= '9') {
+                at++;
+            }
+            return at;
+        }
+    }
+
     private static Quantity read(String text) {
-        if (text.length() > Quantity.LONGEST_TEXT) {
-            throw new InvalidValueException("a quantity may be at most " + Quantity.LONGEST_TEXT + " characters long");
-        }
-        Matcher parts = GRAMMAR.matcher(text);
-        if (text.isEmpty() || !parts.matches()) {
-            throw new InvalidValueException(MALFORMED);
-        }
-        String whole = parts.group(2).isEmpty() ? "0" : parts.group(2);
-        String fraction = Objects.requireNonNullElse(parts.group(3), "");
-        String suffix = parts.group(4);
-        BigDecimal number = new BigDecimal(parts.group(1) + whole + "." + fraction + "0");
+        Parts parts = Parts.of(text);
+        String fraction = parts.fraction();
+        String suffix = parts.suffix();
+        String digits = parts.whole().concat(fraction);
+        BigDecimal size = new BigDecimal(digits).scaleByPowerOfTen(-fraction.length());
+        BigDecimal number = parts.isNegative() ? size.negate() : size;
         int power = BINARY.indexOf(suffix);
         if (power > 0) {
             return binary(number, power);
         }
         int exponent = exponentOf(suffix);
         int scale = exponent - fraction.length();
-        String digits = whole + fraction;
         // Kubernetes echoes text that looks canonical to it, which includes "+1" and "1.500".
         boolean echoed = scale % 3 == 0
                 && scale >= -NANO
@@ -70,11 +111,12 @@ final class QuantityText {
     }
 
     private static Quantity binary(BigDecimal number, int power) {
-        BigDecimal largest = BigDecimal.valueOf(Long.MAX_VALUE);
         BigDecimal amount = toNanos(number.multiply(BigDecimal.valueOf(1L << (10 * power))));
         boolean belowOne = amount.signum() != 0 && amount.abs().compareTo(BigDecimal.ONE) < 0;
         return new Quantity(
-                amount.min(largest).max(largest.negate()), belowOne ? Format.DECIMAL_SI : Format.BINARY_SI, null);
+                amount.min(LARGEST_BINARY).max(LARGEST_BINARY.negate()),
+                belowOne ? Format.DECIMAL_SI : Format.BINARY_SI,
+                null);
     }
 
     private static int exponentOf(String suffix) {

@@ -3,8 +3,10 @@ package dev.berth.engine.core.model;
 import dev.berth.engine.core.json.Json;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.json.JsonString;
-import java.util.Collections;
+import java.util.AbstractSet;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
@@ -23,13 +25,17 @@ public final class Resources {
     public static final String EPHEMERAL_STORAGE = "ephemeral-storage";
     public static final String STORAGE = "storage";
     public static final String PODS = "pods";
-    public static final Resources NONE = new Resources(new TreeMap<>());
+    public static final Resources NONE = new Resources(new String[0], new Quantity[0]);
 
     private static final Function<JsonObject, Resources> PARSER = Resources::parse;
+    private static final int LONGEST_SCAN = 8;
 
-    private final SortedMap<String, Quantity> amounts;
+    // Every pod may have its own, with only a few names, so plain arrays are smaller and faster than a map.
+    private final String[] names;
+    private final Quantity[] amounts;
 
-    private Resources(SortedMap<String, Quantity> amounts) {
+    private Resources(String[] names, Quantity[] amounts) {
+        this.names = names;
         this.amounts = amounts;
     }
 
@@ -38,13 +44,18 @@ public final class Resources {
     }
 
     public static Resources of(Map<String, Quantity> amounts) {
-        return new Resources(new TreeMap<>(amounts));
+        SortedMap<String, Quantity> sorted = new TreeMap<>(amounts);
+        return new Resources(
+                sorted.keySet().toArray(new String[0]), sorted.values().toArray(new Quantity[0]));
     }
 
     private static Resources parse(JsonObject json) {
-        SortedMap<String, Quantity> amounts = new TreeMap<>();
-        json.forEach((name, value) -> amounts.put(name, Quantity.from(value)));
-        return new Resources(amounts);
+        Resources parsed = new Resources(new String[json.size()], new Quantity[json.size()]);
+        for (int i = 0; i < json.size(); i++) {
+            parsed.names[i] = json.keyAt(i);
+            parsed.amounts[i] = Quantity.from(json.valueAt(i));
+        }
+        return parsed;
     }
 
     public static boolean isHugePages(String name) {
@@ -57,35 +68,70 @@ public final class Resources {
     }
 
     public boolean isEmpty() {
-        return amounts.isEmpty();
+        return names.length == 0;
     }
 
     public boolean has(String name) {
-        return amounts.containsKey(name);
+        return indexOf(name) >= 0;
     }
 
     /** The amount, or zero if none is stated. */
     public Quantity get(String name) {
-        return amounts.getOrDefault(name, Quantity.ZERO);
+        int index = indexOf(name);
+        return index < 0 ? Quantity.ZERO : amounts[index];
+    }
+
+    /** Negative if absent. */
+    private int indexOf(String name) {
+        if (names.length > LONGEST_SCAN) {
+            return Arrays.binarySearch(names, name);
+        }
+        for (int i = 0; i < names.length; i++) {
+            if (names[i].equals(name)) {
+                return i;
+            }
+        }
+        return -1;
     }
 
     public Set<String> names() {
-        return Collections.unmodifiableSet(amounts.keySet());
+        return new AbstractSet<>() {
+            @Override
+            public Iterator<String> iterator() {
+                return Arrays.asList(names).iterator();
+            }
+
+            @Override
+            public int size() {
+                return names.length;
+            }
+        };
     }
 
     public void forEach(BiConsumer<String, Quantity> action) {
-        amounts.forEach(action);
+        for (int i = 0; i < names.length; i++) {
+            action.accept(names[i], amounts[i]);
+        }
     }
 
     public Resources with(String name, Quantity amount) {
-        SortedMap<String, Quantity> changed = new TreeMap<>(amounts);
-        changed.put(name, amount);
-        return new Resources(changed);
+        return merged(new Resources(new String[] {name}, new Quantity[] {amount}), (old, given) -> given);
     }
 
     public Resources only(Predicate<String> wanted) {
-        SortedMap<String, Quantity> kept = new TreeMap<>(amounts);
-        return kept.keySet().removeIf(wanted.negate()) ? new Resources(kept) : this;
+        Resources kept = new Resources(new String[names.length], new Quantity[names.length]);
+        int size = 0;
+        for (int i = 0; i < names.length; i++) {
+            if (wanted.test(names[i])) {
+                kept.names[size] = names[i];
+                kept.amounts[size++] = amounts[i];
+            }
+        }
+        return size == names.length ? this : kept.first(size);
+    }
+
+    private Resources first(int size) {
+        return size == 0 ? NONE : new Resources(Arrays.copyOf(names, size), Arrays.copyOf(amounts, size));
     }
 
     public Resources plus(Resources other) {
@@ -103,20 +149,27 @@ public final class Resources {
 
     /** These amounts, and those of {@code defaults} for the resources that are not stated. */
     public Resources orElse(Resources defaults) {
-        return amounts.keySet().containsAll(defaults.amounts.keySet())
-                ? this
-                : merged(defaults, (stated, unused) -> stated);
+        return hasAllOf(defaults) ? this : merged(defaults, (stated, unused) -> stated);
+    }
+
+    private boolean hasAllOf(Resources other) {
+        for (String name : other.names) {
+            if (!has(name)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     public Resources times(long factor) {
-        SortedMap<String, Quantity> scaled = new TreeMap<>(amounts);
-        scaled.replaceAll((name, amount) -> amount.times(factor));
-        return new Resources(scaled);
+        Quantity[] scaled = new Quantity[amounts.length];
+        Arrays.setAll(scaled, i -> amounts[i].times(factor));
+        return new Resources(names, scaled);
     }
 
     public JsonObject toJson() {
         Map<String, Json> fields = new HashMap<>();
-        amounts.forEach((name, amount) -> fields.put(name, new JsonString(amount.toString())));
+        forEach((name, amount) -> fields.put(name, new JsonString(amount.toString())));
         return JsonObject.copyOf(fields);
     }
 
@@ -124,26 +177,43 @@ public final class Resources {
         if (isEmpty() || other.isEmpty()) {
             return isEmpty() ? other : this;
         }
-        SortedMap<String, Quantity> merged = new TreeMap<>(amounts);
-        other.amounts.forEach((name, amount) -> merged.merge(name, amount, combine));
-        return new Resources(merged);
+        int size = names.length;
+        for (String name : other.names) {
+            size += has(name) ? 0 : 1;
+        }
+        Resources merged = new Resources(new String[size], new Quantity[size]);
+        for (int at = 0, own = 0, theirs = 0; at < size; at++) {
+            int order = own == names.length
+                    ? 1
+                    : theirs == other.names.length ? -1 : names[own].compareTo(other.names[theirs]);
+            merged.names[at] = order <= 0 ? names[own] : other.names[theirs];
+            if (order == 0) {
+                merged.amounts[at] = combine.apply(amounts[own++], other.amounts[theirs++]);
+            } else {
+                merged.amounts[at] = order < 0 ? amounts[own++] : other.amounts[theirs++];
+            }
+        }
+        return merged;
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return this == other || (other instanceof Resources resources && amounts.equals(resources.amounts));
+        return this == other
+                || (other instanceof Resources resources
+                        && Arrays.equals(names, resources.names)
+                        && Arrays.equals(amounts, resources.amounts));
     }
 
     @Override
     public int hashCode() {
-        return amounts.hashCode();
+        return 31 * Arrays.hashCode(names) + Arrays.hashCode(amounts);
     }
 
     /** As quota messages print a list: {@code cpu=1,memory=1Gi}. */
     @Override
     public String toString() {
         StringJoiner text = new StringJoiner(",");
-        amounts.forEach((name, amount) -> text.add(name + "=" + amount));
+        forEach((name, amount) -> text.add(name + "=" + amount));
         return text.toString();
     }
 }

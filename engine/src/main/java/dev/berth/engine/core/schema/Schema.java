@@ -4,6 +4,7 @@ import dev.berth.engine.core.json.JsonArray;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.json.JsonText;
 import dev.berth.engine.core.json.Shipped;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +27,7 @@ public final class Schema {
     }
 
     public static @Nullable Resource resource(String apiVersion, String kind) {
-        return Resources.BY_KIND.get(apiVersion + "/" + kind);
+        return Resources.BY_VERSION.getOrDefault(apiVersion, Map.of()).get(kind);
     }
 
     /** The type of a built-in object, or {@link Type#ANY} for one of any other kind or version. */
@@ -55,6 +56,7 @@ public final class Schema {
 
     private static final class Resources {
         static final Map<String, Resource> BY_KIND = new LinkedHashMap<>();
+        static final Map<String, Map<String, Resource>> BY_VERSION = new HashMap<>();
         static final List<Resource> ALL;
 
         static {
@@ -69,7 +71,12 @@ public final class Schema {
 
         private static void add(String name, JsonObject base) {
             JsonObject entry = base.withAll(Definitions.CHANGES.get(name));
-            BY_KIND.put(name, new Resource(entry, type(entry.string("definition"))));
+            Resource resource = new Resource(entry, type(entry.string("definition")));
+            BY_KIND.put(name, resource);
+            int slash = name.lastIndexOf('/');
+            BY_VERSION
+                    .computeIfAbsent(name.substring(0, slash), unused -> new HashMap<>())
+                    .put(name.substring(slash + 1), resource);
         }
     }
 

@@ -29,11 +29,27 @@ public final class SchemaCheck {
     private final @Nullable Json[] sound;
     private final @Nullable Definition[] soundAs;
 
+    /** A sound object, and the types of its fields. The next one with those keys mostly has the same values too. */
+    private static final class Precedent {
+        final Definition definition;
+        final Type[] fields;
+        JsonObject object;
+
+        Precedent(Definition definition, Type[] fields, JsonObject object) {
+            this.definition = definition;
+            this.fields = fields;
+            this.object = object;
+        }
+    }
+
+    private final @Nullable Precedent[] precedents;
+
     private JsonObject root = JsonObject.EMPTY;
 
     private SchemaCheck(int slots) {
         sound = new Json[slots];
         soundAs = new Definition[slots];
+        precedents = new Precedent[slots];
     }
 
     /** As {@link #of(JsonObject)}, for one thread. Replicas share most of their subtrees, which it checks once. */
@@ -111,24 +127,44 @@ public final class SchemaCheck {
         }
     }
 
+    @SuppressWarnings("ReferenceEquality") // As in needsCheck.
     private void visitFields(JsonObject object, Type type, FieldPath path) {
-        boolean struct = type.form() == Type.Form.STRUCT;
+        Definition definition = type.definition();
+        int slot = (definition.hash + object.hashOfKeys()) & (precedents.length - 1);
+        Precedent known = precedents[slot];
+        if (known != null && (known.definition != definition || !known.object.hasKeysOf(object))) {
+            known = null;
+        }
+        Type[] fields = known == null ? new Type[object.size()] : known.fields;
+        JsonObject sample = known == null ? null : known.object;
+        int before = found.size();
+        boolean struct = definition.form == Type.Form.STRUCT;
         if (struct) {
             around.add(new FieldHints.Place(path, type));
         }
-        for (int i = 0; i < object.size(); i++) {
+        for (int i = 0; i < fields.length; i++) {
+            Json value = object.valueAt(i);
+            if (sample != null && sample.valueAt(i) == value) {
+                continue;
+            }
             String key = object.keyAt(i);
-            Type field = type.field(key);
-            if (field != null) {
-                if (needsCheck(object.valueAt(i), field)) {
-                    visit(object.valueAt(i), field, path.field(key));
-                }
-            } else {
+            Type field = sample == null ? type.field(key) : fields[i];
+            if (field == null) {
                 found.add(Mismatch.unknownField(path.field(key), FieldHints.hint(key, around)));
+                continue;
+            }
+            fields[i] = field;
+            if (needsCheck(value, field)) {
+                visit(value, field, path.field(key));
             }
         }
         if (struct) {
             around.remove(around.size() - 1);
+        }
+        if (found.size() == before && known != null) {
+            known.object = object;
+        } else if (found.size() == before) {
+            precedents[slot] = new Precedent(definition, fields, object);
         }
     }
 
@@ -156,7 +192,7 @@ public final class SchemaCheck {
 
     private void checkQuantity(Json value, FieldPath path) {
         try {
-            Quantity.from(value);
+            Quantity.check(value);
         } catch (InvalidValueException invalid) {
             found.add(new Mismatch(
                     path, Problem.BAD_QUANTITY, TypeWords.badQuantity(value), String.valueOf(invalid.getMessage())));

@@ -42,6 +42,7 @@ public final class PodGroup {
         @Override
         public boolean equals(@Nullable Object other) {
             return other instanceof Traits traits
+                    && hash == traits.hash
                     && terminating == traits.terminating
                     && finished == traits.finished
                     && spent == traits.spent

@@ -10,13 +10,13 @@ import dev.berth.engine.core.state.PodGroup.Traits;
 import dev.berth.engine.core.state.Term.Topic;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Every pod in its {@link PodGroup}, found by its labels or by the labels that its affinity terms look for. */
@@ -41,8 +41,10 @@ public final class PodGroups {
                 members.computeIfAbsent(Traits.of(pods.get(at)), unused -> new ArrayList<>(1))
                         .add(pods.get(at));
             }
-            new TreeMap<>(members).forEach((traits, alike) -> {
-                PodGroup group = PodGroup.of(traits, alike);
+            List<Traits> inOrder = new ArrayList<>(members.keySet());
+            Collections.sort(inOrder);
+            for (Traits traits : inOrder) {
+                PodGroup group = PodGroup.of(traits, Objects.requireNonNull(members.get(traits)));
                 groups.put(traits, group);
                 for (Term term : termsOf(group)) {
                     List<Traits> filed = byTerm.computeIfAbsent(term, unused -> new ArrayList<>(1));
@@ -50,7 +52,7 @@ public final class PodGroups {
                         filed.add(traits);
                     }
                 }
-            });
+            }
         }
         return new PodGroups(new LayeredMap<>(groups), Postings.of(byTerm));
     }

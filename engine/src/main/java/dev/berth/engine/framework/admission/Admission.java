@@ -1,7 +1,9 @@
 package dev.berth.engine.framework.admission;
 
+import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.Pod;
+import dev.berth.engine.core.model.PodSpec;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.admission.validation.Validation;
 import java.util.function.Consumer;
@@ -18,19 +20,11 @@ public final class Admission {
      * cluster's coverage does not know.
      */
     public static Review review(Cluster cluster, KubeObject sent) {
-        KubeObject given = cluster.controlPlane().view(sent);
-        KindSpec<?> spec = KindSpec.in(cluster.controlPlane(), given.kind());
-        AdmissionRequest request = new AdmissionRequest(cluster, null, given, "");
+        AdmissionRequest request =
+                new AdmissionRequest(cluster, null, cluster.controlPlane().view(sent), "");
+        KindSpec<?> spec = KindSpec.in(cluster.controlPlane(), request.object.kind());
         SharedRun run = new SharedRun(cluster, request);
-        run.step(unused -> {
-            KubeObject known = ReleaseFields.stripped(cluster, given);
-            request.object = Defaults.apply(
-                    cluster.controlPlane(), known instanceof Pod ? known : NewObjects.prepare(cluster, known));
-            mutate(cluster, request);
-            if (request.object instanceof Pod pod) {
-                request.object = NewPods.prepare(pod, cluster.controlPlane().gates());
-            }
-        });
+        run.step(unused -> fillIn(cluster, request));
         if (request.object instanceof Pod pod) {
             request.object = NewPods.stamped(pod, cluster.now());
         }
@@ -41,6 +35,25 @@ public final class Admission {
         });
         validate(cluster, request, run::step);
         return request.review(request.object, run.finish());
+    }
+
+    /** The pod's spec as {@link #review} leaves it, for a caller that does not ask whether it is admitted. */
+    public static PodSpec filledIn(Cluster cluster, Pod sent) {
+        AdmissionRequest request = new AdmissionRequest(cluster, null, sent, "");
+        SharedRun run = new SharedRun(cluster, request);
+        run.step(unused -> fillIn(cluster, request));
+        run.finish();
+        return Kinds.POD.cast(request.object).spec();
+    }
+
+    private static void fillIn(Cluster cluster, AdmissionRequest request) {
+        KubeObject known = ReleaseFields.stripped(cluster, request.object);
+        request.object = Defaults.apply(
+                cluster.controlPlane(), known instanceof Pod ? known : NewObjects.prepare(cluster, known));
+        mutate(cluster, request);
+        if (request.object instanceof Pod pod) {
+            request.object = NewPods.prepare(pod, cluster.controlPlane().gates());
+        }
     }
 
     static void mutate(Cluster cluster, AdmissionRequest request) {

@@ -48,7 +48,10 @@ final class SharedRun {
 
     private final AdmissionRequest request;
     private final AtomicReference<@Nullable Run> kept;
-    private final Run run;
+    private Run run;
+    /** Such a run may have stopped after its first step. It goes on as a copy. */
+    private boolean isOfEarlierPod;
+
     private int steps;
 
     SharedRun(Cluster cluster, AdmissionRequest request) {
@@ -56,7 +59,8 @@ final class SharedRun {
         this.request = request;
         this.kept = given instanceof Pod ? given.specJson().derive(BY_SPEC) : new AtomicReference<>();
         Run last = kept.get();
-        this.run = last != null && last.holdsFor(cluster, given)
+        this.isOfEarlierPod = last != null && last.holdsFor(cluster, given);
+        this.run = last != null && isOfEarlierPod
                 ? last
                 : new Run(cluster.controlPlane(), given, new ArrayList<>(), new ArrayList<>());
     }
@@ -64,6 +68,10 @@ final class SharedRun {
     void step(Consumer<AdmissionRequest> step) {
         int index = steps++;
         if (index == run.outcomes().size()) {
+            if (isOfEarlierPod) {
+                run = new Run(run.plane(), run.given(), new ArrayList<>(run.reads()), new ArrayList<>(run.outcomes()));
+                isOfEarlierPod = false;
+            }
             run.outcomes().add(recorded(step));
             return;
         }

@@ -159,10 +159,7 @@ public final class LiveGains {
             return Optional.empty();
         }
         return Optional.of(Gain.between(
-                written.spec(),
-                ((Pod) Admission.review(observed, written).object()).spec(),
-                donor,
-                hasEarlierRuntimeClass(donor)));
+                written.spec(), Admission.filledIn(observed, written), donor, hasEarlierRuntimeClass(donor)));
     }
 
     /** Its class was written after it, or there is no webhook that could have given it a selector instead. */

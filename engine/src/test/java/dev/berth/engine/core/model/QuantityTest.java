@@ -2,9 +2,11 @@ package dev.berth.engine.core.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -43,6 +45,25 @@ class QuantityTest {
     @ValueSource(strings = {"", "1GB", "1 Gi", "1gi", "1K", "1.2.3", "1e", "1e999999999999", "one"})
     void refuses(String text) {
         assertThatThrownBy(() -> Quantity.parse(text)).isInstanceOf(InvalidValueException.class);
+    }
+
+    @Test
+    void checksAndParsesTheSameGrammar() {
+        Random random = new Random(1);
+        String marks = "0019..+-eEimkKG ";
+        String grammar = "[+-]?\\d*(\\.\\d*)?(m|k|G|E|[KGE]i|[eE][+-]?0*(100|\\d{1,2}))?";
+        for (int i = 0; i < 5000; i++) {
+            String text = random.ints(1 + random.nextInt(5), 0, marks.length())
+                    .mapToObj(at -> marks.substring(at, at + 1))
+                    .collect(Collectors.joining());
+            boolean isWrong = !text.matches(grammar);
+            assertThat(catchThrowable(() -> Quantity.parse(text)) != null)
+                    .as(text)
+                    .isEqualTo(isWrong);
+            assertThat(catchThrowable(() -> QuantityText.check(text)) != null)
+                    .as(text)
+                    .isEqualTo(isWrong);
+        }
     }
 
     @Test

@@ -3,10 +3,12 @@ package dev.berth.engine.core.schema;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.core.json.JsonObject;
+import dev.berth.engine.core.json.JsonText;
 import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.plugins.Standard;
 import dev.berth.engine.testing.Fixtures;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -64,6 +66,27 @@ class SchemaTest {
                 assertThat(SchemaCheck.of(object)).isEmpty();
                 assertThat(Canonical.of(object)).isEqualTo(withoutNulls(object));
             }
+        }
+    }
+
+    @Test
+    void aCheckThatRemembersFindsEachFaultInEachObjectThatHasIt() {
+        JsonObject sound = JsonText.parseObject("""
+                {"apiVersion": "v1", "kind": "Pod", "spec": {"nodeName": "a", "overhead": {"cpu": "1"}, "priority": 1}}""");
+        List<JsonObject> faulty = List.of(
+                sound.withIn("spec", "nodeName", 1),
+                sound.withIn("spec", "priority", sound.object("spec").get("nodeName")),
+                sound.editIn("spec", "overhead", amounts -> amounts.with("cpu", "1 core")),
+                sound.withIn("spec", "nodeNam", "a"),
+                sound.with("kind", "Node"));
+        var check = SchemaCheck.remembering();
+        for (JsonObject each : faulty) {
+            assertThat(check.apply(sound)).isEmpty();
+            assertThat(check.apply(each).toString())
+                    .isNotEqualTo("[]")
+                    .isEqualTo(SchemaCheck.of(each).toString());
+            assertThat(check.apply(each).toString())
+                    .isEqualTo(SchemaCheck.of(each).toString());
         }
     }
 
