@@ -1,14 +1,15 @@
 package dev.berth.engine.core.model;
 
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The operations on lists that the JDK lacks. */
@@ -25,6 +26,27 @@ public final class Lists {
         return null;
     }
 
+    /** For what is asked of every pod: on a short list, a stream costs several times the test. */
+    public static <T> boolean any(List<T> items, Predicate<? super T> test) {
+        for (int i = 0; i < items.size(); i++) {
+            if (test.test(items.get(i))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The items that pass the test, for the same uses as {@link #any}. */
+    public static <T> List<T> filter(List<T> items, Predicate<? super T> test) {
+        List<T> passing = new ArrayList<>(items.size());
+        for (int i = 0; i < items.size(); i++) {
+            if (test.test(items.get(i))) {
+                passing.add(items.get(i));
+            }
+        }
+        return Collections.unmodifiableList(passing);
+    }
+
     /** Asks each item in turn, until one gives something other than null. */
     public static <T, R> @Nullable R firstAnswer(Iterable<T> items, Function<? super T, @Nullable R> question) {
         for (T item : items) {
@@ -37,7 +59,10 @@ public final class Lists {
     }
 
     public static <T> List<T> concat(Collection<? extends T> first, Collection<? extends T> second) {
-        return Stream.<T>concat(first.stream(), second.stream()).toList();
+        List<T> both = new ArrayList<>(first.size() + second.size());
+        both.addAll(first);
+        both.addAll(second);
+        return Collections.unmodifiableList(both);
     }
 
     public static <T> List<T> plus(Collection<? extends T> items, T last) {

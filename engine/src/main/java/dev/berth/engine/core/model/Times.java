@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Kubernetes' timestamps. */
 public final class Times {
     private static final String USUAL = "0000-00-00T00:00:00Z";
+    private static final String WITH_MICROS = "0000-00-00T00:00:00.000000Z";
 
     private record Stamp(String text, Instant time) {}
 
@@ -39,12 +40,13 @@ public final class Times {
     }
 
     private static boolean isUsual(String text) {
-        if (text.length() != USUAL.length()) {
+        String form = text.length() == USUAL.length() ? USUAL : WITH_MICROS;
+        if (text.length() != form.length()) {
             return false;
         }
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
-            if (USUAL.charAt(i) == '0' ? c < '0' || c > '9' : c != USUAL.charAt(i)) {
+            if (form.charAt(i) == '0' ? c < '0' || c > '9' : c != form.charAt(i)) {
                 return false;
             }
         }
@@ -59,7 +61,8 @@ public final class Times {
                         digits(text, 8, 10),
                         digits(text, 11, 13),
                         digits(text, 14, 16),
-                        digits(text, 17, 19))
+                        digits(text, 17, 19),
+                        1000 * digits(text, 20, text.length() - 1))
                 .toInstant(ZoneOffset.UTC);
     }
 

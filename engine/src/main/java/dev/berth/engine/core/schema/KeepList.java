@@ -29,7 +29,10 @@ record KeepList(
 
     private static final Pattern SPACES = Pattern.compile("\\s+");
     private static final Pattern SUFFIX = Pattern.compile("[:~]");
-    private static final Map<String, KeepList> ENTRIES = new HashMap<>();
+    private static final Map<String, String> WRITTEN = new HashMap<>();
+
+    /** A run needs few of them, so each is parsed at first use. A race only repeats that. */
+    private static final Map<String, KeepList> ENTRIES = new ConcurrentHashMap<>();
 
     private static final Map<String, KeepList> DECLARED = new ConcurrentHashMap<>();
 
@@ -42,13 +45,13 @@ record KeepList(
                 .lines()
                 .filter(line -> !line.isEmpty() && !line.startsWith("#"))
                 .map(line -> line.split(" = ", 2))
-                .forEach(entry -> ENTRIES.put(entry[0], parse(entry[1])));
+                .forEach(entry -> WRITTEN.put(entry[0], entry[1]));
     }
 
     /** Of a kind that nobody listed, only what names an object is kept. */
     static KeepList of(JsonObject object) {
-        return ENTRIES.getOrDefault(
-                Kind.groupOf(object.string("apiVersion")) + "/" + object.string("kind"), named("Object"));
+        String name = Kind.groupOf(object.string("apiVersion")) + "/" + object.string("kind");
+        return named(WRITTEN.containsKey(name) ? name : "Object");
     }
 
     static KeepList of(KubeObject object) {
@@ -102,7 +105,12 @@ record KeepList(
     }
 
     private static KeepList named(String name) {
-        return Objects.requireNonNull(ENTRIES.get(name), name);
+        KeepList known = ENTRIES.get(name);
+        if (known == null) {
+            known = parse(Objects.requireNonNull(WRITTEN.get(name), name));
+            ENTRIES.put(name, known);
+        }
+        return known;
     }
 
     private static KeepList leaf(Treatment treatment) {

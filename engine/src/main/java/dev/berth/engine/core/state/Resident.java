@@ -2,31 +2,32 @@ package dev.berth.engine.core.state;
 
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.PodVolume;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 
-/** A pod that holds room on a node, with what the scheduler asks of it worked out once. */
-public record Resident(Pod pod, Footprint footprint, int priority, String startTime, int disks, boolean isBound) {
-
-    /** Kubernetes writes times in one fixed form, so their text sorts as they do. A pod yet to start is the newest. */
-    public static final Comparator<String> OLDEST_FIRST = (one, other) ->
-            one.isEmpty() || other.isEmpty() ? Boolean.compare(one.isEmpty(), other.isEmpty()) : one.compareTo(other);
+/**
+ * A pod that holds room on a node, with what the scheduler asks of it worked out once.
+ *
+ * @param startTime in seconds. A pod yet to start is the newest
+ */
+public record Resident(Pod pod, Footprint footprint, int priority, long startTime, int disks, boolean isBound) {
 
     static final Comparator<Resident> BY_IMPORTANCE = (one, other) -> one.priority != other.priority
             ? Integer.compare(other.priority, one.priority)
-            : OLDEST_FIRST.compare(one.startTime, other.startTime);
+            : Long.compare(one.startTime, other.startTime);
 
     /** Volume types that are never attached to a node. */
     private static final List<String> NOT_DISKS =
             List.of("projected", "configMap", "secret", "emptyDir", "hostPath", "downwardAPI");
 
     public static Resident of(Pod pod) {
-
+        Instant started = pod.startedAt();
         return new Resident(
                 pod,
                 Footprint.heldBy(pod),
                 pod.spec().priority(),
-                pod.statusJson().string("startTime"),
+                started == null ? Long.MAX_VALUE : started.getEpochSecond(),
                 disksOf(pod),
                 pod.hasNode());
     }

@@ -3,6 +3,7 @@ package dev.berth.engine.framework.admission;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.ControlPlane;
@@ -92,7 +93,7 @@ final class SharedRun {
     /** Keeps the run for the next replica, and says whether all of it will hold for that one. */
     boolean finish() {
         kept.set(run.outcomes().get(0).isShared() ? run : null);
-        return run.outcomes().stream().allMatch(Outcome::isShared);
+        return !Lists.any(run.outcomes(), outcome -> !outcome.isShared());
     }
 
     private Outcome recorded(Consumer<AdmissionRequest> step) {

@@ -22,19 +22,19 @@ public final class NearMiss {
 
     /** The candidate that differs only by letter case or by a slip of the finger, if there is one. */
     public static @Nullable String among(String given, Collection<String> candidates) {
+        String series = seriesOf(given);
         return Spelling.nearest(
                 given,
                 candidates.stream()
-                        .filter(candidate -> !isSibling(given, candidate)
-                                && (given.length() >= SHORTEST_WITH_A_SLIP || candidate.equalsIgnoreCase(given)))
+                        .filter(candidate ->
+                                (given.length() >= SHORTEST_WITH_A_SLIP || candidate.equalsIgnoreCase(given))
+                                        && !series.equals(seriesOf(candidate)))
                         .toList());
     }
 
     /** node-1 is no misspelling of node-2, nor zone-a of zone-b. */
-    private static boolean isSibling(String given, String candidate) {
-        return COUNTER.matcher(given)
-                .replaceAll("#")
-                .equals(COUNTER.matcher(candidate).replaceAll("#"));
+    private static String seriesOf(String name) {
+        return COUNTER.matcher(name).replaceAll("#");
     }
 
     /** {@code "; did you mean X?"}, or nothing. */

@@ -3,6 +3,7 @@ package dev.berth.engine.framework.diagnosis;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.ReplicatedWorkload;
 import dev.berth.engine.core.model.Workload;
@@ -141,8 +142,6 @@ public record Subject(Key key, @Nullable KubeObject object, List<Workload> workl
 
     /** Those that have a node, leaving out the kubelet's own. */
     public List<Pod> placedPods() {
-        return pods.stream()
-                .filter(pod -> pod.hasNode() && pod.isActive() && !pod.isMirror())
-                .toList();
+        return Lists.filter(pods, pod -> pod.hasNode() && pod.isActive() && !pod.isMirror());
     }
 }

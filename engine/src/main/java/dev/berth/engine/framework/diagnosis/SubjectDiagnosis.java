@@ -62,10 +62,9 @@ final class SubjectDiagnosis {
     }
 
     private void existingPods() {
-        List<Pod> troubled = subject.pods().stream()
-                .filter(pod ->
-                        pod.isTerminating() || !(pod.isReady() || pod.phase().equals("Succeeded")))
-                .toList();
+        List<Pod> troubled = Lists.filter(
+                subject.pods(),
+                pod -> pod.isTerminating() || !(pod.isReady() || pod.phase().equals("Succeeded")));
         if (troubled.isEmpty()) {
             return;
         }

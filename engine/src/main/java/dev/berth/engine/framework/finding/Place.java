@@ -4,10 +4,10 @@ import dev.berth.engine.core.json.Json;
 import dev.berth.engine.core.json.JsonArray;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Lists;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The way from an object's root to a field or to a list's item. */
@@ -42,7 +42,11 @@ public record Place(List<Part> parts) {
     }
 
     public Place field(String... names) {
-        return new Place(Lists.concat(parts, Stream.of(names).map(Field::new).toList()));
+        List<Part> longer = new ArrayList<>(parts);
+        for (String name : names) {
+            longer.add(new Field(name));
+        }
+        return new Place(List.copyOf(longer));
     }
 
     public Place item(int index, JsonObject having) {

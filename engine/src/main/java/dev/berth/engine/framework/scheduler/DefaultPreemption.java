@@ -74,10 +74,7 @@ public final class DefaultPreemption {
     private Victims.@Nullable Candidate search(BitSet among, int skipped) {
         int count = among.cardinality();
         int enough = Math.max(FEWEST_CANDIDATES, count * CANDIDATE_PERCENT / 100);
-        int node = -1;
-        for (int i = 0; i < skipped; i++) {
-            node = among.nextSetBit(node + 1);
-        }
+        int node = lastOfFirst(skipped, among);
         Victims.Candidate best = null;
         int found = 0;
         for (int i = 0; i < count && (best == null || best.budgetViolations() > 0 || found < enough); i++) {
@@ -89,6 +86,23 @@ public final class DefaultPreemption {
             }
         }
         return best;
+    }
+
+    /** The last of the first so many nodes; -1 for none. */
+    private static int lastOfFirst(int count, BitSet among) {
+        int node = -1;
+        int left = count;
+        for (long word : among.toLongArray()) {
+            if (Long.bitCount(word) >= left) {
+                break;
+            }
+            left -= Long.bitCount(word);
+            node += Long.SIZE;
+        }
+        for (; left > 0; left--) {
+            node = among.nextSetBit(node + 1);
+        }
+        return node;
     }
 
     private boolean hasVictims(int node) {

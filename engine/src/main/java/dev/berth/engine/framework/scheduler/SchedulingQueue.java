@@ -3,6 +3,7 @@ package dev.berth.engine.framework.scheduler;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.PodSpec;
 import dev.berth.engine.core.state.Cluster;
@@ -151,7 +152,7 @@ public final class SchedulingQueue implements Controller {
         }
         SchedulerProfile profile = SchedulerProfile.of(cluster, pod);
         return Scheduler.limits(cluster, pod, profile).isEmpty()
-                && profile.preEnqueues().stream().noneMatch(plugin -> plugin.holdsBack(cluster, pod))
+                && !Lists.any(profile.preEnqueues(), plugin -> plugin.holdsBack(cluster, pod))
                 && cluster.coverage().knows(Kinds.NODE);
     }
 

@@ -24,14 +24,14 @@ final class Victims {
             int budgetViolations,
             long prioritySum,
             int topPriority,
-            String topStartTime) {
+            long topStartTime) {
         boolean harmsLessThan(Candidate other) {
 
             int order = Integer.compare(budgetViolations, other.budgetViolations);
             order = order != 0 ? order : Integer.compare(topPriority, other.topPriority);
             order = order != 0 ? order : Long.compare(prioritySum, other.prioritySum);
             order = order != 0 ? order : Integer.compare(victims.size(), other.victims.size());
-            return order != 0 ? order < 0 : Resident.OLDEST_FIRST.compare(topStartTime, other.topStartTime) > 0;
+            return order != 0 ? order < 0 : topStartTime > other.topStartTime;
         }
     }
 

@@ -45,10 +45,16 @@ public final class LiveGains {
         return new LiveGains(observed);
     }
 
-    /** Learns now what it otherwise would when it is first asked. */
+    /** Learns now what it otherwise would when it is first asked, and has admission judge each template once. */
     public LiveGains ofEveryWorkload() {
         for (Workload workload : observed.coverage().simulated() ? List.<Workload>of() : Workloads.all(observed)) {
-            byWorkload.computeIfAbsent(workloadOf(workload.key()), this::learn);
+            Gain gain = byWorkload
+                    .computeIfAbsent(workloadOf(workload.key()), this::learn)
+                    .orElse(null);
+            if (gain != null && workload.equals(observed.controllerOf(gain.donor()))) {
+                // Replicas share the verdict, which is kept with their spec.
+                var unused = Admission.review(observed, TemplatePods.sample(observed, workload));
+            }
         }
         return this;
     }

@@ -1,6 +1,7 @@
 package dev.berth.engine.plugins.affinity;
 
 import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.state.Cluster;
@@ -22,10 +23,10 @@ public final class AffinityDrift implements SubjectExaminer {
     @Override
     public void examine(Inquiry inquiry, Subject subject, boolean asked, Ledger ledger) {
         Cluster cluster = inquiry.cluster();
-        subject.placedPods().stream()
-                .filter(pod -> isAstray(cluster, subject, pod))
-                .findFirst()
-                .ifPresent(pod -> ledger.addRisk(affinityLost(cluster, subject, pod), null));
+        Pod astray = Lists.find(subject.placedPods(), pod -> isAstray(cluster, subject, pod));
+        if (astray != null) {
+            ledger.addRisk(affinityLost(cluster, subject, astray), null);
+        }
     }
 
     private static boolean isAstray(Cluster cluster, Subject subject, Pod pod) {

@@ -3,6 +3,7 @@ package dev.berth.engine.plugins.devices;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.NodeSelector;
 import dev.berth.engine.core.model.Pod;
@@ -70,8 +71,9 @@ public final class DynamicResources
 
     @Override
     public boolean holdsBack(Cluster cluster, Pod pod) {
-        return PodClaim.allOf(cluster, pod).stream()
-                .anyMatch(each -> !each.exists() || each.get().isTerminating());
+        return Lists.any(
+                PodClaim.allOf(cluster, pod),
+                each -> !each.exists() || each.get().isTerminating());
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.berth.engine.plugins.nodes;
 import dev.berth.engine.core.model.Durations;
 import dev.berth.engine.core.model.InvalidValueException;
 import dev.berth.engine.core.model.Labels;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
@@ -41,9 +42,9 @@ record PodScript(@Nullable Duration runTime, int exitCode, boolean becomesReady)
             throw unreadable(pod, NEVER_READY, "true or false");
         }
         Workload job = Workloads.jobOf(cluster, pod);
-        boolean isHook = HOOK_MARKS.stream()
-                .anyMatch(mark ->
-                        notes.has(mark) || (job != null && job.annotations().has(mark)));
+        boolean isHook = Lists.any(
+                HOOK_MARKS,
+                mark -> notes.has(mark) || (job != null && job.annotations().has(mark)));
         Duration implied = notes.has(EXIT_CODE) || isHook ? Duration.ZERO : null;
         Duration runTime = notes.has(RUN_TIME) ? duration(pod) : implied;
         return new PodScript(runTime, (int) code, neverReady.equalsIgnoreCase("false"));

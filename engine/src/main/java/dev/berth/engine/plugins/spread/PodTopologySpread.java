@@ -3,6 +3,7 @@ package dev.berth.engine.plugins.spread;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.LabelSelector;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Service;
 import dev.berth.engine.core.model.SpreadConstraint;
@@ -96,8 +97,7 @@ public final class PodTopologySpread implements ScorePlugin, FilterPlugin, Confi
             return List.of();
         }
         NodeTable nodes = state.nodes();
-        BitSet labelled = Spreading.labelledForAll(
-                all.stream().filter(SpreadConstraint::required).toList(), nodes);
+        BitSet labelled = Spreading.labelledForAll(Lists.filter(all, SpreadConstraint::required), nodes);
         List<Check> checks = new ArrayList<>();
         for (int i = 0; i < all.size(); i++) {
             SpreadConstraint constraint = all.get(i);

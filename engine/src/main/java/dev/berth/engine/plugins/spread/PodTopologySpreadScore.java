@@ -2,6 +2,7 @@ package dev.berth.engine.plugins.spread;
 
 import dev.berth.engine.core.model.LabelSelector;
 import dev.berth.engine.core.model.Labels;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.SpreadConstraint;
 import dev.berth.engine.core.state.Topology;
 import dev.berth.engine.framework.scheduler.CycleState;
@@ -21,9 +22,7 @@ public final class PodTopologySpreadScore {
         List<SpreadConstraint> stated = state.spec().spreadConstraints();
         List<SpreadConstraint> all = stated.isEmpty() ? defaults.of(state.cluster(), state.pod()) : stated;
         boolean bySystem = stated.isEmpty() && !defaults.isListed();
-        List<SpreadConstraint> constraints = bySystem
-                ? all
-                : all.stream().filter(constraint -> !constraint.required()).toList();
+        List<SpreadConstraint> constraints = bySystem ? all : Lists.filter(all, constraint -> !constraint.required());
         if (constraints.isEmpty()) {
             return null;
         }

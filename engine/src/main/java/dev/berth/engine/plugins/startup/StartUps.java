@@ -3,6 +3,7 @@ package dev.berth.engine.plugins.startup;
 import dev.berth.engine.core.model.Container;
 import dev.berth.engine.core.model.ContainerStatus;
 import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.state.Cluster;
@@ -34,7 +35,7 @@ public final class StartUps implements PlacedPodExaminer, SubjectExaminer {
     public void examine(Inquiry inquiry, Subject subject, boolean asked, Ledger ledger) {
         for (Pod pod : subject.placedPods()) {
             if (pod.isReady()
-                    && pod.containerStatuses().stream().anyMatch(status -> status.restartCount() > 0)
+                    && Lists.any(pod.containerStatuses(), status -> status.restartCount() > 0)
                     && !isOnDeadNode(inquiry.cluster(), pod)) {
                 StartingPod starting = new StartingPod(inquiry, PodSource.of(inquiry.cluster(), subject, pod));
                 Explanation found = failure(starting);

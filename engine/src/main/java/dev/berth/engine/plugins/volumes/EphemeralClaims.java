@@ -3,6 +3,7 @@ package dev.berth.engine.plugins.volumes;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.PersistentVolumeClaim;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.PodVolume;
@@ -37,7 +38,7 @@ public final class EphemeralClaims extends NamedController implements Guarantor 
     }
 
     private static void enqueueIfEphemeral(Pod pod, WorkQueue queue) {
-        if (pod.spec().volumes().stream().anyMatch(PodVolume::isEphemeral)) {
+        if (Lists.any(pod.spec().volumes(), PodVolume::isEphemeral)) {
             queue.enqueue(pod.key());
         }
     }

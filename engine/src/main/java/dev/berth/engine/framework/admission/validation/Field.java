@@ -8,6 +8,7 @@ import dev.berth.engine.core.json.JsonNull;
 import dev.berth.engine.core.json.JsonNumber;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.json.JsonString;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Quantity;
 import dev.berth.engine.core.model.Release;
 import dev.berth.engine.core.schema.FieldPath;
@@ -123,7 +124,7 @@ public final class Field {
 
     /** The names, of those given, that this object has a value for. */
     public List<String> setOf(List<String> names) {
-        return names.stream().filter(this::has).toList();
+        return Lists.filter(names, this::has);
     }
 
     public void ifSet(Consumer<Field> rules) {

@@ -12,6 +12,7 @@ import dev.berth.engine.framework.workload.Templates;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Where a Deployment stands with its ReplicaSets, and the next step that its controller would take. */
@@ -46,7 +47,7 @@ public final class Rollout {
         this.deployment = deployment;
         this.all = replicaSets(cluster, deployment);
         this.current = Lists.find(all, set -> Templates.same(set.template(), deployment.template()));
-        this.old = all.stream().filter(set -> !set.equals(current)).toList();
+        this.old = Lists.filter(all, set -> !set.equals(current));
     }
 
     public Deployment deployment() {
@@ -142,11 +143,19 @@ public final class Rollout {
 
     /** A status counter summed over all of its ReplicaSets. */
     long reported(String counter) {
-        return all.stream().mapToLong(set -> set.reported(counter)).sum();
+        return sum(all, set -> set.reported(counter));
     }
 
     static long total(List<ReplicaSet> sets) {
-        return sets.stream().mapToLong(ReplicaSet::replicas).sum();
+        return sum(sets, ReplicaSet::replicas);
+    }
+
+    private static long sum(List<ReplicaSet> sets, ToLongFunction<ReplicaSet> count) {
+        long sum = 0;
+        for (ReplicaSet set : sets) {
+            sum += count.applyAsLong(set);
+        }
+        return sum;
     }
 
     static List<ReplicaSet> active(List<ReplicaSet> sets) {
