@@ -129,6 +129,9 @@ class AssumptionsTest {
             CREATE | pods/eviction     | plan --drain a            | true
             CREATE | pods/eviction     | plan --scale deploy/web=3 | false
             CREATE | pods/binding      | plan -f NEW               | true
+            UPDATE | pods/status       | plan -f NEW               | true
+            UPDATE | '*/status'        | plan -f NEW               | true
+            UPDATE | jobs/status       | plan -f NEW               | false
             UPDATE | nodes             | plan --cordon a           | true
             *      | */*               | plan --cordon a           | true
             *      | services          | plan -f NEW               | false

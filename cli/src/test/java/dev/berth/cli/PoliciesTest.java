@@ -113,6 +113,39 @@ class PoliciesTest {
                 .doesNotContain("hunter2", "Assumed");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', emptyValue = "", textBlock = """
+        serviceaccounts | ''                                  | [service-account-missing]
+        configmaps      | ''                                  | [config-missing]
+        configmaps      | automountServiceAccountToken: false | ''
+        """)
+    void aNewNamespaceLacksWhatAPolicyRefuses(String resource, String podSpec, String code) throws IOException {
+        denying("CREATE", resource, "has(object.metadata.labels)");
+        String fresh = shop.file(
+                "fresh.yaml",
+                "{apiVersion: v1, kind: Namespace, metadata: {name: fresh}}\n---\n"
+                        + NEW.replace("nodeSelector: {disk: ssd}", podSpec));
+
+        String text = text("plan -n fresh -f " + fresh);
+
+        if (code.isEmpty()) {
+            assertThat(text).contains("new -> 2 of 2").doesNotContain("BLOCKED");
+        } else {
+            assertThat(text)
+                    .contains("new -> 0 of 2", code, "ValidatingAdmissionPolicy rule", "metadata.labels is not set");
+        }
+        assertThat(text("plan -f NEW")).as("a namespace that exists").doesNotContain("BLOCKED");
+    }
+
+    @Test
+    void aStatusThatAPolicyWouldRefuseIsNoAllClear() throws IOException {
+        denying("UPDATE", "pods/status", "object.status.phase != 'Running'");
+        assertThat(text("plan -f NEW")).contains("Assumed: ValidatingAdmissionPolicy rule");
+        policies.setLength(0);
+        denying("UPDATE", "pods/status", "object.status.phase != 'Failed'");
+        assertThat(text("plan -f NEW")).doesNotContain("Assumed");
+    }
+
     @Test
     void looksIntoVariablesAndKeepsValuesOutOfComputedMessages() throws IOException {
         policy("Validating", "rule", "CREATE", "deployments", """

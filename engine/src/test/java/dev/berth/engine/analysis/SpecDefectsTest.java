@@ -13,10 +13,13 @@ import dev.berth.engine.analysis.apply.Delivery;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Labels;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.core.state.Workers;
+import dev.berth.engine.framework.diagnosis.Diagnosis;
 import dev.berth.engine.framework.simulation.Simulation;
+import dev.berth.engine.plugins.references.ConfigMap;
 import dev.berth.engine.testing.Sketch;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -105,6 +108,18 @@ class SpecDefectsTest {
             "" | readinessGates: [{conditionType: example.com/healthy}] | unknown not-modelled web
             volumeMounts: [{name: v, mountPath: /v}] | volumes: [{name: v, csi: {driver: keys.example.com}}] | unknown not-modelled web
             volumeMounts: [{name: v, mountPath: /v}] | volumes: [{name: v, configMap: {name: gone}}] | blocked config-missing web
+            volumeMounts: [{name: v, mountPath: /v, subPathExpr: $(POD)}] | volumes: [{name: v}] | blocked container-cannot-start web
+            volumeMounts: [{name: v, mountPath: /v, subPathExpr: $(POD)}], env: [{name: POD, value: ''}] | volumes: [{name: v}] | blocked container-cannot-start web
+            volumeMounts: [{name: v, mountPath: /v, subPathExpr: $(POD)}], env: [{name: POD, valueFrom: {fieldRef: {fieldPath: metadata.name}}}] | volumes: [{name: v}] | ""
+            volumeMounts: [{name: v, mountPath: /v, subPathExpr: $(POD)}], envFrom: [{configMapRef: {name: c, optional: true}}] | volumes: [{name: v}] | ""
+            volumeMounts: [{name: v, mountPath: /v, subPathExpr: $$(POD)/$(KUBERNETES_SERVICE_HOST)}] | volumes: [{name: v}] | ""
+            env: [{name: CA, valueFrom: {configMapKeyRef: {name: kube-root-ca.crt, key: ca.pem}}}] | "" | blocked config-missing web
+            env: [{name: CA, valueFrom: {configMapKeyRef: {name: kube-root-ca.crt, key: ca.crt}}}] | "" | ""
+            volumeMounts: [{name: v, mountPath: /v}] | volumes: [{name: v, configMap: {name: kube-root-ca.crt, items: [{key: ca, path: ca}]}}] | blocked config-missing web
+            securityContext: {seccompProfile: {type: Localhost, localhostProfile: a.json}} | "" | unknown not-modelled web
+            "" | securityContext: {appArmorProfile: {type: Localhost, localhostProfile: a}} | unknown not-modelled web
+            "" | securityContext: {seccompProfile: {type: RuntimeDefault}} | ""
+            "" | securityContext: {supplementalGroupsPolicy: Strict} | unknown not-modelled web
             "" | volumes: [{name: v, configMap: {name: gone}}, {name: w, csi: {driver: keys.example.com}}] | ""
             """)
     void aPlanTells(String container, String podSpec, String finding) {
@@ -124,6 +139,41 @@ class SpecDefectsTest {
                 claim("data", "volumeMode: " + mode),
                 web(use, mounting("data")));
         assertThat(String.join("; ", found)).isEqualTo(finding);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', emptyValue = "", textBlock = """
+            env: [{name: K, valueFrom: {configMapKeyRef: {name: c, key: k}}}] | blocked config-missing web
+            volumeMounts: [{name: v, mountPath: /v}]                          | ''
+            """)
+    void onlyAVolumeReadsBinaryData(String use, String finding) {
+        List<String> found = applying(
+                manifest(ConfigMap.KIND, "c", "binaryData: {k: YQ==}"),
+                web(use, "volumes: [{name: v, configMap: {name: c, items: [{key: k, path: k}]}}]"));
+        assertThat(String.join("; ", found)).isEqualTo(finding);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', emptyValue = "", textBlock = """
+            os: {name: windows} | ''                        | linux   | PodOSNotSupported
+            os: {name: linux}   | ''                        | windows | PodOSNotSupported
+            ''                  | kubernetes.io/os: windows | linux   | PodOSSelectorNodeLabelDoesNotMatch
+            os: {name: linux}   | kubernetes.io/os: linux   | linux   | ''
+            """)
+    void aKubeletTurnsAwayAPodForAnotherSystem(String spec, String label, String system, String reason) {
+        KubeObject node = node("a", 4, "");
+        KubeObject pod = manifest(
+                Kinds.POD,
+                "tool",
+                "metadata: {labels: {%s}}, spec: {containers: [{name: app, image: app}], %s}".formatted(label, spec));
+        Cluster cluster = Sketch.simulated(
+                        Kinds.NODE.view(
+                                node.json().editIn("metadata", "labels", labels -> labels.with(Labels.OS, system))),
+                        pod)
+                .cluster();
+        assertThat(cluster.list(Kinds.POD).get(0).reason()).isEqualTo(reason);
+        assertThat(briefly(Diagnosis.of(cluster).findings()))
+                .isEqualTo(reason.isEmpty() ? List.of() : List.of("blocked kubelet-refused tool"));
     }
 
     @Test

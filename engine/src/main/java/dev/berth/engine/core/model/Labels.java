@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 public record Labels(JsonObject json) {
     public static final Labels NONE = new Labels(JsonObject.EMPTY);
     public static final String HOSTNAME = "kubernetes.io/hostname";
+    public static final String OS = "kubernetes.io/os";
     public static final String ZONE = "topology.kubernetes.io/zone";
     public static final String REGION = "topology.kubernetes.io/region";
 
@@ -21,7 +22,7 @@ public record Labels(JsonObject json) {
     public static final Map<String, String> RENAMED = Map.of(
             "failure-domain.beta.kubernetes.io/zone", ZONE,
             "failure-domain.beta.kubernetes.io/region", REGION,
-            "beta.kubernetes.io/os", "kubernetes.io/os",
+            "beta.kubernetes.io/os", OS,
             "beta.kubernetes.io/arch", "kubernetes.io/arch",
             "beta.kubernetes.io/instance-type", "node.kubernetes.io/instance-type");
 

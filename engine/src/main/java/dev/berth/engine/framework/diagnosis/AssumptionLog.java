@@ -45,6 +45,8 @@ public final class AssumptionLog {
     /** For whom each sort of write of a pod was made. The pods of one controller are alike until the user writes something. */
     private final Map<List<?>, Key> podWrites = new HashMap<>();
 
+    private final Set<List<?>> podReports = new HashSet<>();
+
     private final Map<List<?>, Placed> placements = new HashMap<>();
     private final Set<Key> claims = new HashSet<>();
 
@@ -113,8 +115,13 @@ public final class AssumptionLog {
     /** For a write that was played, or one that is only imagined. */
     public void add(Write write, Cluster cluster) {
         KubeObject object = write.object();
+        if (write.isReport()) {
+            addReport(write, cluster);
+            return;
+        }
         if (write.byUser() && !(object instanceof Pod && write.removes())) {
             podWrites.clear();
+            podReports.clear();
         }
         List<?> sort = object instanceof Pod pod
                 ? List.of(makerOf(pod), write.operation(), write.subresource(), write.byUser())
@@ -139,6 +146,14 @@ public final class AssumptionLog {
         if (write.object() instanceof PersistentVolumeClaim
                 && !(write.before() instanceof PersistentVolumeClaim was && was.isBound())) {
             claims.add(write.object().key());
+        }
+    }
+
+    private void addReport(Write report, Cluster cluster) {
+        if (!(report.object() instanceof Pod pod)
+                || podReports.add(List.of(makerOf(pod), pod.phase(), pod.isReady()))) {
+            Premises premises = premises(new Derived<>(cluster), Owners.topOf(cluster, report.object()));
+            assumers.forEach(assumer -> assumer.ofReport(report, premises));
         }
     }
 

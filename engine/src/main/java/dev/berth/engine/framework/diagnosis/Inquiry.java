@@ -40,7 +40,7 @@ public final class Inquiry {
         this.gains = gains;
     }
 
-    LiveGains gains() {
+    public LiveGains gains() {
         return gains;
     }
 

@@ -9,6 +9,9 @@ public interface Assumer extends Plugin {
     /** What could refuse the write, change it, or make more of it than was played. */
     default void ofWrite(Write write, Premises premises) {}
 
+    /** What could refuse a {@linkplain Write#isReport report}, of which {@link #ofWrite} is not told. */
+    default void ofReport(Write report, Premises premises) {}
+
     /** What could change where the pod may run. It is asked when the cluster rests, and the pod may have a node by then. */
     default void ofPlacement(Pod pod, Premises premises) {}
 

@@ -22,7 +22,7 @@ public final class PlainNodes {
         String name = "node-" + number;
         JsonObject labels = JsonObject.of(Labels.HOSTNAME, name)
                 .with(Labels.ZONE, ZONES.get((number - 1) % ZONES.size()))
-                .with("kubernetes.io/os", "linux")
+                .with(Labels.OS, "linux")
                 .with("kubernetes.io/arch", "amd64");
         return Kinds.NODE
                 .skeleton("", name)

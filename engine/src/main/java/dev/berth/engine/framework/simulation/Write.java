@@ -49,11 +49,11 @@ public record Write(
                 Operation.CREATE, BINDING, pod, Kinds.POD.view(pod.json().withIn("spec", "nodeName", nodeName)), false);
     }
 
-    /** Null for what is only bookkeeping: events, a controller's status and metadata, and the end of a deletion. */
+    /** Null for what is only bookkeeping: events, a controller's changes of metadata, and the end of a deletion. */
     static @Nullable Write of(Written written, boolean byUser) {
         KubeObject object = written.object();
         String subresource = written.subresource();
-        if (object instanceof Event || (!byUser && subresource.equals(STATUS))) {
+        if (object instanceof Event) {
             return null;
         }
         for (Change change : written.changes()) {
@@ -65,7 +65,9 @@ public record Write(
                 if (!before.isTerminating() && (object.isTerminating() || written.removed())) {
                     return new Write(Operation.DELETE, subresource, before, object, byUser);
                 }
-                return byUser || !before.specJson().equals(object.specJson())
+                return byUser
+                                || subresource.equals(STATUS)
+                                || !before.specJson().equals(object.specJson())
                         ? new Write(Operation.UPDATE, subresource, before, object, byUser)
                         : null;
             }
@@ -75,6 +77,11 @@ public record Write(
 
     public boolean creates() {
         return before == null;
+    }
+
+    /** Whether a controller or a kubelet reports with it how the object fares. */
+    public boolean isReport() {
+        return !byUser && subresource.equals(STATUS);
     }
 
     /** Whether it deletes or evicts the object. */

@@ -25,11 +25,10 @@ import java.util.function.Predicate;
 public record Hook(Assumption assumption, List<MatchResources> matchers, Predicate<Pod> wasInForce) {
     private static final String SECTION = "admission";
 
-    /** Whether any hook could matter to the write. Nobody asks leave to report a status, and a Service makes no pods. */
+    /** Whether any hook could matter to the write. A Service makes no pods. */
     public static boolean concerns(Cluster cluster, Write write, boolean mutating) {
         Kind<?> kind = write.object().kind();
-        return !write.subresource().equals(Write.STATUS)
-                && !kind.group().equals(Kinds.VALIDATING_POLICY.group())
+        return !kind.group().equals(Kinds.VALIDATING_POLICY.group())
                 && (!mutating || (cluster.controlPlane().models(kind) && !kind.equals(Kinds.SERVICE)));
     }
 
@@ -46,7 +45,7 @@ public record Hook(Assumption assumption, List<MatchResources> matchers, Predica
 
     private boolean isShown(Write write, Premises premises) {
         boolean binds = write.subresource().equals(Write.BINDING);
-        if (!(write.object() instanceof Pod pod) || !(write.creates() || binds)) {
+        if (!(write.object() instanceof Pod pod) || !(write.creates() || binds || write.isReport())) {
             return false;
         }
         LiveGains gains = premises.gains();
@@ -55,6 +54,7 @@ public record Hook(Assumption assumption, List<MatchResources> matchers, Predica
                 : gains.twin(premises.cluster(), pod);
         return live != null
                 && (!binds || live.hasNode())
+                && (!write.isReport() || live.isReady() || live.isFinished())
                 && wasInForce.test(live)
                 && matches(new Write(write.operation(), write.subresource(), null, live, false), gains.observed());
     }

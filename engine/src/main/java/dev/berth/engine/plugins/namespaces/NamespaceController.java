@@ -1,6 +1,5 @@
 package dev.berth.engine.plugins.namespaces;
 
-import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.Kinds;
@@ -11,8 +10,11 @@ import dev.berth.engine.framework.controller.Api;
 import dev.berth.engine.framework.controller.Change;
 import dev.berth.engine.framework.controller.Controller;
 import dev.berth.engine.framework.controller.WorkQueue;
+import dev.berth.engine.framework.finding.ApiException;
 import dev.berth.engine.framework.simulation.Guarantor;
 import dev.berth.engine.plugins.references.ConfigMap;
+import dev.berth.engine.plugins.references.RootCa;
+import dev.berth.engine.plugins.serviceaccounts.ServiceAccounts;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -61,22 +63,18 @@ public final class NamespaceController implements Controller, Guarantor {
             if (namespace.isTerminating()) {
                 empty(namespace, api);
             } else {
-                for (KubeObject furniture : furniture(namespace.name())) {
-                    if (api.cluster().get(furniture.key()) == null) {
-                        api.create(furniture);
-                    }
-                }
+                furnish(namespace.name(), api);
             }
         }
     }
 
-    // The ConfigMap holds no certificate. It is here because it counts against a quota.
-    private static List<KubeObject> furniture(String namespace) {
-        return List.of(
-                Kinds.view(Kinds.SERVICE_ACCOUNT.skeleton(namespace, "default")),
-                ConfigMap.KIND.view(ConfigMap.KIND
-                        .skeleton(namespace, ConfigMap.ROOT_CA)
-                        .with("data", JsonObject.of("ca.crt", ""))));
+    /** In upstream each has a controller of its own, so a refusal of one does not hold up the other. */
+    private static void furnish(String namespace, Api api) {
+        ApiException.tryEach(List.of(ServiceAccounts.defaultIn(namespace), RootCa.in(namespace)), furniture -> {
+            if (api.cluster().get(furniture.key()) == null) {
+                api.create(furniture);
+            }
+        });
     }
 
     /** Pods go first, and the rest only once they are gone. */

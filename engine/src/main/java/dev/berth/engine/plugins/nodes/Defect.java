@@ -4,13 +4,20 @@ import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Container;
 import dev.berth.engine.core.model.ContainerStatus;
 import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Quantity;
 import dev.berth.engine.core.model.Resources;
 import dev.berth.engine.core.state.Cluster;
 import java.util.List;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,11 +30,16 @@ public record Defect(Type type, String container, String value) {
         IMAGE_NAME,
         ROOT_USER,
         MEMORY_LIMIT,
+        /** A mount's subPathExpr names a variable that is unset or empty. */
+        SUB_PATH,
         /** A probe names a port that its container lacks. The container runs, and the probe never passes. */
         PROBE_PORT
     }
 
     static final String INVALID_IMAGE = "InvalidImageName";
+
+    /** What a kubelet says before the names of the variables that a subPathExpr lacks. */
+    public static final String UNSET = "missing value for ";
 
     /** No runtime starts a process in less. Such a limit has lost its unit, or has m for Mi. */
     private static final Quantity LEAST_MEMORY = Quantity.of(64 << 10);
@@ -40,7 +52,18 @@ public record Defect(Type type, String container, String value) {
                     + "(?::\\w[\\w.-]{0,127})?"
                     + "(?:@(?:sha256:[0-9a-f]{64}|sha384:[0-9a-f]{96}|sha512:[0-9a-f]{128}))?");
 
+    /** Two dollar signs stand for one. */
+    private static final Pattern VARIABLE = Pattern.compile("\\$\\$|\\$\\(([^)]+)\\)");
+    /** A kubelet sets these for each Service of the namespace. */
+    private static final Pattern OF_A_SERVICE = Pattern.compile("\\w+_(SERVICE_HOST|PORT(_\\w+)?)");
+
     private static final Function<JsonObject, List<Defect>> OF_CONTAINER = Defect::ofContainer;
+
+    /** Each with its namespace. */
+    private static final Function<List<Pod>, Set<List<?>>> HARMLESS = pods -> pods.stream()
+            .filter(pod -> pod.isReady() || pod.phase().equals("Succeeded"))
+            .<List<?>>flatMap(pod -> Stream.ofNullable(in(pod)).map(defect -> List.of(pod.namespace(), defect)))
+            .collect(Collectors.toSet());
 
     /** The first that a kubelet meets; null if there is none. */
     public static @Nullable Defect in(Pod pod) {
@@ -65,10 +88,7 @@ public record Defect(Type type, String container, String value) {
     /** The same, unless a pod that was read does well with it. A dump's names may have been masked, and the cluster is right. */
     static @Nullable Defect in(Pod pod, Cluster observed) {
         Defect defect = in(pod);
-        return defect == null
-                        || observed.list(Kinds.POD, pod.namespace()).stream()
-                                .anyMatch(live ->
-                                        (live.isReady() || live.phase().equals("Succeeded")) && defect.equals(in(live)))
+        return defect == null || observed.derive(Kinds.POD, HARMLESS).contains(List.of(pod.namespace(), defect))
                 ? null
                 : defect;
     }
@@ -78,6 +98,10 @@ public record Defect(Type type, String container, String value) {
         String name = container.name();
         if (!container.image().isEmpty() && !IMAGE.matcher(container.image()).matches()) {
             return List.of(new Defect(Type.IMAGE_NAME, name, container.image()));
+        }
+        String unset = unsetInSubPath(json);
+        if (!unset.isEmpty()) {
+            return List.of(new Defect(Type.SUB_PATH, name, unset));
         }
         Quantity memory = container.limits().get(Resources.MEMORY);
         if (memory.signum() > 0 && LEAST_MEMORY.exceeds(memory)) {
@@ -97,6 +121,34 @@ public record Defect(Type type, String container, String value) {
         return List.of();
     }
 
+    /** The variables that the first faulty mount lacks; empty if none does. Any name may come from an envFrom. */
+    private static String unsetInSubPath(JsonObject container) {
+        for (JsonObject mount : container.objects("volumeMounts")) {
+            SortedSet<String> unset = new TreeSet<>();
+            for (Matcher used = VARIABLE.matcher(mount.string("subPathExpr")); used.find(); ) {
+                String name = used.group(1);
+                if (name != null && isUnset(name, container)) {
+                    unset.add(name);
+                }
+            }
+            if (!unset.isEmpty()) {
+                return String.join(", ", unset);
+            }
+        }
+        return "";
+    }
+
+    private static boolean isUnset(String name, JsonObject container) {
+        List<JsonObject> stated = Lists.filter(
+                container.objects("env"), each -> each.string("name").equals(name));
+        if (stated.isEmpty()) {
+            return container.array("envFrom").isEmpty()
+                    && !OF_A_SERVICE.matcher(name).matches();
+        }
+        JsonObject last = stated.get(stated.size() - 1);
+        return last.string("value").isEmpty() && !last.has("valueFrom");
+    }
+
     /** Why its container waits, as a kubelet words it; null if the container runs. */
     ContainerStatus.@Nullable Waiting waiting(Pod pod) {
         return switch (type) {
@@ -110,6 +162,7 @@ public record Defect(Type type, String container, String value) {
                         ContainerStatus.CONFIG_ERROR,
                         "container's runAsUser breaks non-root policy (pod: \"" + pod.name() + "_" + pod.namespace()
                                 + "(" + pod.uid() + ")\", container: " + container + ")");
+            case SUB_PATH -> new ContainerStatus.Waiting(ContainerStatus.CONFIG_ERROR, UNSET + value);
             case MEMORY_LIMIT ->
                 new ContainerStatus.Waiting(
                         "RunContainerError", "container init was OOM-killed (memory limit too low?)");

@@ -6,6 +6,7 @@ import dev.berth.engine.core.model.InvalidValueException;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.Labels;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.PersistentVolumeClaim;
 import dev.berth.engine.core.model.Pod;
@@ -26,6 +27,7 @@ import dev.berth.engine.framework.simulation.Turnover;
 import dev.berth.engine.framework.simulation.Write;
 import dev.berth.engine.plugins.references.Reference;
 import dev.berth.engine.plugins.references.References;
+import dev.berth.engine.plugins.references.RootCa;
 import dev.berth.engine.plugins.volumes.Attachments;
 import dev.berth.engine.plugins.volumes.ModeMismatch;
 import java.time.Duration;
@@ -193,7 +195,8 @@ public final class Kubelet extends NamedController implements Guarantor {
     }
 
     private static boolean hasReferences(Pod pod, Api api) {
-        Reference missing = References.holding(api.cluster(), pod);
+        Reference withheld = RootCa.withheldFrom(pod, api.cluster(), api.observed());
+        Reference missing = withheld != null ? withheld : References.holding(api.cluster(), pod);
         if (missing != null) {
             String message = References.message(api.cluster(), missing);
             boolean isVolume = missing.use() == Reference.Use.VOLUME;
@@ -279,6 +282,13 @@ public final class Kubelet extends NamedController implements Guarantor {
         api.deleteNow(pod.key());
     }
 
+    private static boolean mayMeetOtherSystem(Cluster cluster, Pod pod) {
+        return (pod.specJson().has("os") || pod.labels().has(Labels.OS))
+                && cluster.nodes().selectedBy(pod.spec()).stream()
+                        .anyMatch(node ->
+                                KubeletAdmission.bySystem(cluster.nodes().node(node), pod) != null);
+    }
+
     @Override
     public boolean vouchesFor(Turnover turnover) {
         Pod next = turnover.next();
@@ -288,6 +298,7 @@ public final class Kubelet extends NamedController implements Guarantor {
                     && script.runTime() == null
                     && !next.spec().hasDeadline()
                     && Defect.in(next) == null
+                    && !mayMeetOtherSystem(turnover.cluster(), next)
                     && References.holding(turnover.cluster(), next) == null;
         } catch (InvalidValueException unreadable) {
             return false;

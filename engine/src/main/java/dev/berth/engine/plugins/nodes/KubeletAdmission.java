@@ -1,6 +1,8 @@
 package dev.berth.engine.plugins.nodes;
 
 import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.Labels;
+import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.finding.KubeletRejection;
@@ -11,14 +13,19 @@ import java.util.Comparator;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A kubelet's own check of a pod that was put on its node without the scheduler, or by one that checks less. */
+/** A kubelet's own check of a pod. Most of it matters only where no scheduler, or one that checks less, chose the node. */
 final class KubeletAdmission {
 
     private KubeletAdmission() {}
 
     static @Nullable KubeletRejection of(Cluster cluster, Pod pod) {
-        if (isVouchedFor(cluster, pod) || pod.isMirror() || cluster.get(Kinds.NODE, pod.nodeName()) == null) {
+        Node node = cluster.get(Kinds.NODE, pod.nodeName());
+        if (node == null || pod.isMirror()) {
             return null;
+        }
+        KubeletRejection foreign = bySystem(node, pod);
+        if (foreign != null || isVouchedFor(cluster, pod)) {
+            return foreign;
         }
         // Pods that were put there in the same way take no room before their turn.
         Cluster admitted = cluster;
@@ -34,6 +41,30 @@ final class KubeletAdmission {
                 .filter(Objects::nonNull)
                 .min(Comparator.comparing(rejection -> !rejection.reason().startsWith("OutOf")))
                 .orElse(null);
+    }
+
+    /** No scheduler looks at the operating system that a pod names. */
+    static @Nullable KubeletRejection bySystem(Node node, Pod pod) {
+        String labelled = pod.labels().get(Labels.OS);
+        String named = pod.specJson().object("os").string("name");
+        if (labelled == null && named.isEmpty()) {
+            return null;
+        }
+        String system = node.statusJson()
+                .object("nodeInfo")
+                .string("operatingSystem", node.labels().getOrEmpty(Labels.OS));
+        if (system.isEmpty()) {
+            return null;
+        }
+        if (labelled != null && !labelled.equals(system)) {
+            return new KubeletRejection(
+                    "PodOSSelectorNodeLabelDoesNotMatch",
+                    "Failed to admit pod as the `" + Labels.OS + "` label doesn't match node label");
+        }
+        return named.isEmpty() || named.equals(system)
+                ? null
+                : new KubeletRejection(
+                        "PodOSNotSupported", "Failed to admit pod as the OS field doesn't match node OS");
     }
 
     private static boolean isVouchedFor(Cluster cluster, Pod pod) {

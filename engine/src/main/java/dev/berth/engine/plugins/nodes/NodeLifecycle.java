@@ -6,6 +6,7 @@ import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kind;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Labels;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Taint;
@@ -174,7 +175,7 @@ public final class NodeLifecycle extends NamedController implements Guarantor {
 
     private static JsonObject withBetaLabels(JsonObject labels) {
         JsonObject completed = labels;
-        for (String label : List.of("kubernetes.io/os", "kubernetes.io/arch")) {
+        for (String label : List.of(Labels.OS, "kubernetes.io/arch")) {
             completed = labels.has(label) ? completed.with("beta." + label, labels.get(label)) : completed;
         }
         return completed;

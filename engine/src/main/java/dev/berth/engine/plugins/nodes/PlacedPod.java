@@ -3,6 +3,7 @@ package dev.berth.engine.plugins.nodes;
 import dev.berth.engine.core.model.Condition;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.Labels;
 import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.Pod;
@@ -27,6 +28,25 @@ import org.jspecify.annotations.Nullable;
 /** Why a pod that has a node does not run there, or does not leave it. */
 public final class PlacedPod {
     private static final Duration NODE_GRACE = Duration.ofMinutes(10);
+
+    // The reasons with which a kubelet turns a pod away. A scheduler would have avoided the first, and not the second.
+    private static final List<String> ABOUT_PLACE = List.of(
+            "NodeAffinity",
+            "NodePorts",
+            "NodeName",
+            "TaintToleration",
+            "UnexpectedAdmissionError",
+            "VolumeAttachmentLimitExceeded");
+    private static final List<String> ABOUT_NODE = List.of(
+            "TopologyAffinityError",
+            "SysctlForbidden",
+            "PodOSNotSupported",
+            "PodOSSelectorNodeLabelDoesNotMatch",
+            "SupplementalGroupsPolicyNotSupported",
+            "AppArmor",
+            "SMTAlignmentError",
+            "PodLevelResourcesNotSupported",
+            "PodFeatureUnsupported");
 
     private final Inquiry inquiry;
     private final Cluster cluster;
@@ -159,20 +179,12 @@ public final class PlacedPod {
     @Nullable
     public Explanation refusedByKubelet() {
         String reason = pod.reason();
-        if (!reason.startsWith("OutOf")
-                && !List.of(
-                                "NodeAffinity",
-                                "NodePorts",
-                                "NodeName",
-                                "TaintToleration",
-                                "UnexpectedAdmissionError",
-                                "TopologyAffinityError",
-                                "SysctlForbidden")
-                        .contains(reason)) {
+        if (!reason.startsWith("OutOf") && !ABOUT_PLACE.contains(reason) && !ABOUT_NODE.contains(reason)) {
             return null;
         }
         String message = pod.message();
-        boolean bypassed = !source.written().nodeName().isEmpty();
+        boolean bypassed =
+                !ABOUT_NODE.contains(reason) && !source.written().nodeName().isEmpty();
         return Explanation.blocked(
                         Code.KUBELET_REFUSED, "the kubelet of " + pod.nodeName() + " turns it away (" + reason + ")")
                 .rootedIn(pod.nodeName())
@@ -196,6 +208,16 @@ public final class PlacedPod {
                         + " changed after the pod was placed, or its kubelet restarted before it had read them. See what sets them.";
             case "TopologyAffinityError" ->
                 "Its kubelet cannot give it CPUs, memory and devices from one NUMA node, which the scheduler does not check: ask for less, or relax the kubelet's topologyManagerPolicy.";
+            case "PodOSNotSupported", "PodOSSelectorNodeLabelDoesNotMatch" ->
+                "The scheduler does not look at the operating system that a pod names. Add a nodeSelector on "
+                        + Labels.OS + ", with nodes that meet it, or correct the name." + source.howToChange();
+            case "SMTAlignmentError" ->
+                "Its kubelet hands out only whole cores: request a multiple of the threads that one core has.";
+            case "SupplementalGroupsPolicyNotSupported",
+                    "AppArmor",
+                    "PodLevelResourcesNotSupported",
+                    "PodFeatureUnsupported" ->
+                "That node lacks a feature that the pod uses. Select nodes that have it, or do without it.";
             default ->
                 "The kubelet sees less room than the scheduler did: look for static pods, a second scheduler or a failing device plugin on "
                         + pod.nodeName() + ".";

@@ -64,6 +64,19 @@ public final class PolicyAssumptions implements Assumer, Referrer {
                         Kinds.VALIDATING_POLICY_BINDING,
                         Rules.validating(cluster))
                 : List.of();
+        validate(sent, rules, premises);
+    }
+
+    @Override
+    public void ofReport(Write report, Premises premises) {
+        if (Hook.concerns(premises.cluster(), report, false)) {
+            Rules all = Rules.validating(premises.cluster());
+            validate(report, all.about(report.object().kind(), report.operation(), report.subresource()), premises);
+        }
+    }
+
+    private static void validate(Write sent, List<Rule> rules, Premises premises) {
+        Cluster cluster = premises.cluster();
         if (!rules.isEmpty()) {
             Verdict verdict = new Verdict(Attempt.of(admitted(sent, cluster), cluster, false), rules);
             if (RequestCheck.covers(sent)) {

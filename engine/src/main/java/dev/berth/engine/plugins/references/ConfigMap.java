@@ -35,6 +35,11 @@ public final class ConfigMap extends KubeObject {
                 .toList();
     }
 
+    /** The only ones that a variable can read. */
+    List<String> textKeys() {
+        return json().object("data").keys();
+    }
+
     /** What berth keeps of one. A later apply removes the keys that were last applied, so those stay too. */
     public static JsonObject withoutValues(JsonObject json) {
         JsonObject given = json.at("metadata", "annotations");

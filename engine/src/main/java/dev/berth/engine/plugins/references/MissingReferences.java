@@ -55,6 +55,12 @@ public final class MissingReferences implements PlacedPodExaminer, SubjectExamin
         if (inquiry.lacks(node) || (cluster.get(node) instanceof Node found && found.isDown())) {
             return null;
         }
+        Reference withheld = PodState.hasStarted(pod)
+                ? null
+                : RootCa.withheldFrom(pod, cluster, inquiry.gains().observed());
+        if (withheld != null) {
+            return RootCa.explain(cluster, pod, withheld);
+        }
         List<Reference> awaited = Reference.requiredBy(pod).stream()
                 .filter(each -> isAwaited(pod, each))
                 .toList();
@@ -282,7 +288,7 @@ public final class MissingReferences implements PlacedPodExaminer, SubjectExamin
         String key =
                 unmet.reference().key().isEmpty() ? "KEY" : unmet.reference().key();
         found.advise((unmet.lacksKey()
-                        ? "Add the key " + key + " to " + Words.named(object) + ", or name one that it has."
+                        ? "Add the key " + key + " to the data of " + Words.named(object) + ", or name one that it has."
                         : "Create it, with every key that the pod reads: `kubectl create " + type + object.name()
                                 + " -n " + object.namespace() + " --from-file=" + key + "=FILE`.")
                 + " The kubelet keeps trying by itself.");

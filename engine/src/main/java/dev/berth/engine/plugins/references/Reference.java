@@ -27,7 +27,7 @@ public record Reference(Key object, String key, Use use, String user, Place name
         PULL
     }
 
-    /** In the order in which a kubelet meets them. It leaves out the optional, the unmounted, and the one that is always there. */
+    /** In the order in which a kubelet meets them. It leaves out the optional, the unmounted, and what {@link RootCa} meets. */
     public static List<Reference> allIn(String namespace, PodSpec spec) {
         Finder finder = new Finder(namespace, new ArrayList<>(0));
         each(spec.json(), Place.ROOT, "volumes", "name", (volume, at) -> {
@@ -105,9 +105,7 @@ public record Reference(Key object, String key, Use use, String user, Place name
 
         void add(Kind<?> kind, JsonObject source, Place at, String nameField, Use use, String user) {
             String name = source.string(nameField);
-            if (name.isEmpty()
-                    || source.bool("optional")
-                    || (kind.equals(ConfigMap.KIND) && name.equals(ConfigMap.ROOT_CA))) {
+            if (name.isEmpty() || source.bool("optional") || RootCa.meets(kind, source)) {
                 return;
             }
             BiConsumer<JsonObject, Place> needs = (keyed, place) -> found.add(new Reference(

@@ -33,7 +33,7 @@ public final class References {
         if (object == null) {
             return isListed(cluster, reference.object()) ? State.OBJECT_MISSING : State.OBJECT_UNKNOWN;
         }
-        if (reference.key().isEmpty() || keysOf(object).contains(reference.key())) {
+        if (reference.key().isEmpty() || keysFor(reference, object).contains(reference.key())) {
             return State.MET;
         }
         return object instanceof Secret && keysOf(object).isEmpty() ? State.KEY_UNKNOWN : State.KEY_MISSING;
@@ -69,17 +69,19 @@ public final class References {
         if (now instanceof ConfigMap || now instanceof Secret) {
             frees = each -> each.object().equals(now.key())
                     && (before == null
-                            || (keysOf(now).contains(each.key())
-                                    && !keysOf(before).contains(each.key())));
+                            || (keysFor(each, now).contains(each.key())
+                                    && !keysFor(each, before).contains(each.key())));
         } else if (now != null && before == null && !(now instanceof Pod) && mayFree(now.kind())) {
             frees = each -> cluster.get(each.object()) == null && now.equals(makerOf(cluster, each.object()));
         } else {
             return List.of();
         }
+        boolean isRootCa =
+                before == null && now.key().equals(RootCa.in(now.namespace()).key());
         return cluster.list(Kinds.POD, now.namespace()).stream()
                 .filter(pod -> pod.hasNode()
                         && pod.phase().equals("Pending")
-                        && Reference.requiredBy(pod).stream().anyMatch(frees))
+                        && (isRootCa || Reference.requiredBy(pod).stream().anyMatch(frees)))
                 .toList();
     }
 
@@ -113,6 +115,13 @@ public final class References {
                         ? "references non-existent secret key: "
                         : "configmap references non-existent config key: ")
                 + reference.key();
+    }
+
+    /** Those of the object's keys that such a reference can read. */
+    static List<String> keysFor(Reference reference, @Nullable KubeObject object) {
+        return object instanceof ConfigMap map && reference.use() == Reference.Use.ENVIRONMENT
+                ? map.textKeys()
+                : keysOf(object);
     }
 
     static List<String> keysOf(@Nullable KubeObject object) {

@@ -47,7 +47,7 @@ public record Unmet(Reference reference, boolean lacksKey) implements Obstacle {
         Key object = reference.object();
         String given = lacksKey ? reference.key() : object.name();
         List<String> known = lacksKey
-                ? References.keysOf(cluster.get(object))
+                ? References.keysFor(reference, cluster.get(object))
                 : cluster.list(object.kind(), object.namespace()).stream()
                         .map(KubeObject::name)
                         .toList();
@@ -77,6 +77,9 @@ public record Unmet(Reference reference, boolean lacksKey) implements Obstacle {
         String hint = meant == null ? "" : "; did you mean " + meant + "?";
         if (lacksKey) {
             List<String> keys = References.keysOf(cluster.get(object));
+            if (keys.contains(reference.key())) {
+                return "has the key " + reference.key() + " under binaryData, which only a volume can read";
+            }
             return "has no key " + reference.key()
                     + (keys.isEmpty() || meant != null ? hint : "; it has " + Words.some(keys));
         }

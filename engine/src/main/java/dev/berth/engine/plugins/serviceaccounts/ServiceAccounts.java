@@ -4,11 +4,14 @@ import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Namespace;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.PodSpec;
 import dev.berth.engine.core.model.PodVolume;
 import dev.berth.engine.core.model.ServiceAccount;
+import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.admission.Absence;
+import dev.berth.engine.framework.admission.Admission;
 import dev.berth.engine.framework.admission.AdmissionPlugin;
 import dev.berth.engine.framework.admission.AdmissionRequest;
 import dev.berth.engine.framework.admission.KindSpec;
@@ -19,6 +22,8 @@ import dev.berth.engine.framework.diagnosis.ObservedRefusal;
 import dev.berth.engine.framework.diagnosis.Refusals;
 import dev.berth.engine.framework.finding.Code;
 import dev.berth.engine.framework.finding.Explanation;
+import dev.berth.engine.framework.finding.Refusal;
+import dev.berth.engine.framework.finding.Words;
 import dev.berth.engine.framework.remedy.MissingReferent;
 import dev.berth.engine.framework.remedy.Move;
 import dev.berth.engine.framework.remedy.Situation;
@@ -70,7 +75,12 @@ public final class ServiceAccounts implements AdmissionPlugin, AdmissionExplaine
         String name = pod.spec().serviceAccountName();
         Key key = Kinds.SERVICE_ACCOUNT.key(pod.namespace(), name);
         KubeObject found = request.read(cluster -> cluster.get(key));
-        if (found == null && !name.equals("default") && request.knows(Kinds.SERVICE_ACCOUNT)) {
+        boolean isMissing = found == null
+                && (name.equals("default")
+                        ? request.read(cluster ->
+                                !refusalsOfDefault(cluster, key.namespace()).isEmpty())
+                        : request.knows(Kinds.SERVICE_ACCOUNT));
+        if (isMissing) {
             request.refuse(new Missing(key));
         }
         JsonObject account = found == null ? JsonObject.EMPTY : found.json();
@@ -134,6 +144,18 @@ public final class ServiceAccounts implements AdmissionPlugin, AdmissionExplaine
                 && observed.canSee(Kinds.SERVICE_ACCOUNT);
     }
 
+    public static KubeObject defaultIn(String namespace) {
+        return Kinds.view(Kinds.SERVICE_ACCOUNT.skeleton(namespace, "default"));
+    }
+
+    /** Kubernetes makes that account within moments, unless admission refuses it. */
+    private static List<Refusal> refusalsOfDefault(Cluster cluster, String namespace) {
+        Namespace home = cluster.get(Kinds.NAMESPACE, namespace);
+        return home == null || home.isTerminating()
+                ? List.of()
+                : Admission.review(cluster, defaultIn(namespace)).refusals();
+    }
+
     private static boolean usesDefault(PodSpec spec) {
         return List.of("", "default").contains(spec.serviceAccountName());
     }
@@ -157,6 +179,18 @@ public final class ServiceAccounts implements AdmissionPlugin, AdmissionExplaine
 
         @Override
         public Explanation explain(Refusals refused) {
+            if (referent.name().equals("default")) {
+                Explanation found = Explanation.blocked(
+                                code(),
+                                "its pods need " + Words.named(referent)
+                                        + ", and admission refuses the one that Kubernetes makes for namespace "
+                                        + referent.namespace())
+                        .rootedIn(referent)
+                        .advise("Create a default account that the rule accepts, or have the rule exempt that name.");
+                refusalsOfDefault(refused.cluster(), referent.namespace())
+                        .forEach(refusal -> refusal.causes(referent, "").forEach(found::because));
+                return found;
+            }
             return MissingReferent.super
                     .explain(refused)
                     .warn(
@@ -172,7 +206,7 @@ public final class ServiceAccounts implements AdmissionPlugin, AdmissionExplaine
         }
     }
 
-    /** The account that a new pod names must exist, as the default one always does. */
+    /** The account that a new pod names must exist, as the default one does unless admission refuses it. */
     @Override
     public void ofWrite(Write write, Premises premises) {
         if (write.creates() && write.object() instanceof Pod pod && !usesDefault(pod.spec())) {

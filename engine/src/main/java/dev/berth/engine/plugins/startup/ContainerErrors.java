@@ -8,6 +8,7 @@ import dev.berth.engine.framework.finding.Explanation;
 import dev.berth.engine.framework.finding.Status;
 import dev.berth.engine.framework.finding.Words;
 import dev.berth.engine.framework.remedy.Cost;
+import dev.berth.engine.plugins.nodes.Defect;
 import java.util.List;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -72,6 +73,14 @@ final class ContainerErrors {
             return since.apply("its postStart hook fails, so the kubelet stops it")
                     .because(starting.at(container, "lifecycle.postStart", name + " has a postStart hook"))
                     .advise("Mend the hook. It runs beside the main process, and may come before that is up.");
+        }
+        if (message.startsWith(Defect.UNSET)) {
+            String names = message.substring(Defect.UNSET.length());
+            return since.apply("a subPathExpr uses " + names + ", which its env does not set or leaves empty")
+                    .because(starting.at(
+                            container, "volumeMounts", name + " has a mount whose subPathExpr uses " + names))
+                    .advise("Set " + names
+                            + " under the container's env. A variable of the image or the shell does not count.");
         }
         if (message.contains("exec format error")) {
             return since.apply("its program is not built for the processor of "

@@ -5,6 +5,7 @@ import dev.berth.engine.core.model.Container;
 import dev.berth.engine.core.model.ContainerStatus;
 import dev.berth.engine.core.model.Event;
 import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.Labels;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.framework.diagnosis.NearMiss;
@@ -238,7 +239,7 @@ final class ImagePull {
         Node node = starting.cluster().get(Kinds.NODE, pod.nodeName());
         return node == null || !node.labels().has(Twins.ARCH)
                 ? "the platform"
-                : Objects.requireNonNullElse(node.labels().get("kubernetes.io/os"), "linux") + "/"
+                : Objects.requireNonNullElse(node.labels().get(Labels.OS), "linux") + "/"
                         + node.labels().get(Twins.ARCH);
     }
 

@@ -2,6 +2,7 @@ package dev.berth.engine.plugins.startup;
 
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Kinds;
+import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.state.Assumption;
 import dev.berth.engine.core.state.Cluster;
@@ -13,10 +14,14 @@ import dev.berth.engine.plugins.podsecurity.Sysctls;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** What a new pod needs of its kubelet or of an add-on, and no object shows. A ready pod that needs the same settles it. */
 public final class NodeSideAssumptions implements Assumer {
+    private static final Function<List<Node>, Boolean> ALL_HAVE_STRICT_GROUPS = nodes ->
+            nodes.stream().allMatch(node -> node.statusJson().object("features").bool("supplementalGroupsPolicy"));
+
     /** The needs of the ready pods. */
     private record Met(Set<String> needs) {}
 
@@ -48,6 +53,13 @@ public final class NodeSideAssumptions implements Assumer {
                 needs.add("gets kubelets that allow the unsafe sysctl " + sysctl.string("name"));
             }
         }
+        JsonObject security = pod.specJson().object("securityContext");
+        if (security.string("supplementalGroupsPolicy").equals("Strict")
+                && !cluster.derive(Kinds.NODE, ALL_HAVE_STRICT_GROUPS)) {
+            needs.add("gets a node whose runtime supports supplementalGroupsPolicy Strict");
+        }
+        addProfiles(security, needs);
+        pod.spec().allContainers().forEach(each -> addProfiles(each.json().object("securityContext"), needs));
         for (String gate : pod.spec().readinessGates()) {
             needs.add("has a controller that opens its readiness gate " + gate);
         }
@@ -60,5 +72,14 @@ public final class NodeSideAssumptions implements Assumer {
             }
         }
         return needs;
+    }
+
+    private static void addProfiles(JsonObject securityContext, List<String> needs) {
+        for (String field : List.of("seccompProfile", "appArmorProfile")) {
+            JsonObject profile = securityContext.object(field);
+            if (profile.string("type").equals("Localhost")) {
+                needs.add("finds its " + field + " " + profile.string("localhostProfile") + " on its nodes");
+            }
+        }
     }
 }

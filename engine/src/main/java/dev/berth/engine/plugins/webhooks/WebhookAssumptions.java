@@ -27,11 +27,19 @@ public final class WebhookAssumptions implements Assumer {
         weigh(Kinds.VALIDATING_WEBHOOKS, Assumption.Why.MAY_REFUSE, write, premises);
     }
 
+    @Override
+    public void ofReport(Write report, Premises premises) {
+        weigh(Kinds.MUTATING_WEBHOOKS, Assumption.Why.MAY_CHANGE, report, premises);
+        weigh(Kinds.VALIDATING_WEBHOOKS, Assumption.Why.MAY_REFUSE, report, premises);
+    }
+
     private static void weigh(Kind<WebhookConfiguration> kind, Assumption.Why why, Write write, Premises premises) {
         if (!Hook.concerns(premises.cluster(), write, why == Assumption.Why.MAY_CHANGE)) {
             return;
         }
-        premises.need("", kind);
+        if (!write.isReport()) {
+            premises.need("", kind);
+        }
         for (WebhookConfiguration configuration : premises.cluster().list(kind)) {
             for (Webhook webhook : configuration.webhooks()) {
                 new Hook(

@@ -44,8 +44,7 @@ final class Shapes {
             "eks.amazonaws.com/capacityType=SPOT",
             "cloud.google.com/gke-spot=true",
             "kubernetes.azure.com/scalesetpriority=spot");
-    private static final JsonObject USUAL_LABELS =
-            JsonObject.of("kubernetes.io/os", "linux", "kubernetes.io/arch", "amd64");
+    private static final JsonObject USUAL_LABELS = JsonObject.of(Labels.OS, "linux", "kubernetes.io/arch", "amd64");
 
     /** For a declared shape that does not state them. A disk's size is no part of a machine type. */
     private static final Resources USUAL_SIZE =

@@ -33,12 +33,11 @@ enum Cloud {
     OTHER("Karpenter", "karpenter.kwok.sh/instance-", Labels.ZONE, List.of("karpenter."));
 
     static final String ARCH = "kubernetes.io/arch";
-    static final String OS = "kubernetes.io/os";
     static final String ZONE_ID = "topology.k8s.aws/zone-id";
 
     private static final Set<String> COMMON_LABELS = Set.of(
             ARCH,
-            OS,
+            Labels.OS,
             Labels.ZONE,
             Labels.REGION,
             MachineType.LABEL,

@@ -46,7 +46,7 @@ final class Constraints {
             ofClass(nodeClass);
         }
         ofKarpenter(Cloud.ARCH, List.of("amd64", "arm64"));
-        ofKarpenter(Cloud.OS, List.of("linux", "windows"));
+        ofKarpenter(Labels.OS, List.of("linux", "windows"));
         ofKarpenter(Offer.CAPACITY_TYPE, Offers.CAPACITY_TYPES);
         Topology regions = cluster.nodes().topology(Labels.REGION);
         if (regions.size() == 1) {
@@ -70,7 +70,7 @@ final class Constraints {
         }
         String system = nodeClass.system();
         if (system != null) {
-            ofClass(nodeClass, Cloud.OS, ValueSet.of(List.of(system)), "spec", "has an image of " + system);
+            ofClass(nodeClass, Labels.OS, ValueSet.of(List.of(system)), "spec", "has an image of " + system);
         }
         if (!nodeClass.hasReservations()) {
             ofClass(
