@@ -18,7 +18,7 @@ import scaleout
 import subjects
 from controlplane import ControlPlane, free_port
 from kube import Api, path_of
-from largecluster import SHAPES
+from largecluster import NAMESPACES, SHAPES
 from manifests import manifest
 from measure import Comparison, in_turns, megabytes, run, running, seconds
 from programs import binary
@@ -240,6 +240,9 @@ class Bench:
                 named = (f"deploy/{name}", "-n", "team-2")
                 ours, theirs = (("why", *named), answer), (("describe", *named), "Pod Template")
                 yield from compare(f"`why deploy/NAME`, {state}", ours, "`kubectl describe`", theirs, 15, self.rounds)
+            last = ("-n", f"team-{NAMESPACES - 1}")
+            ours, theirs = (("why", *last), "Nothing is stuck"), (("get", "pods", *last), "Running")
+            yield from compare("`why -n NAME`, healthy", ours, "`kubectl get pods`", theirs, None, self.rounds)
 
     def plan_scale_out(self, workload, nodes, pods, env=None):
         folder = self.inputs / f"{workload}-{nodes}-{pods}"

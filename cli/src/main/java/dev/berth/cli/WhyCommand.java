@@ -94,10 +94,10 @@ final class WhyCommand implements Subcommand {
     private int answer(Console console) {
 
         // A page also draws the nodes with all their pods.
-        boolean mayBeNarrow = selection.namesObjects() && selection.isOfOneNamespace() && format != Format.HTML;
+        boolean mayBeNarrow = selection.isOfOneNamespace() && format != Format.HTML;
         BiFunction<Report, Cluster, Report> addFixes =
                 (found, cluster) -> fixes.addTo(found, cluster, cluster, console);
-        NamedWorkloads shortcut = new NamedWorkloads(selection, addFixes);
+        OneNamespace shortcut = new OneNamespace(selection, addFixes);
         LoadedCluster loaded = source.loadToAsk(console, selection.namespace(), mayBeNarrow ? shortcut : null);
         Selected selected = selection.in(loaded);
         FailureRule rule = failures.rule(loaded.cluster(), selected.namespace());
@@ -119,10 +119,7 @@ final class WhyCommand implements Subcommand {
 
     static Report diagnose(Cluster cluster, Selected selected) {
         Report report = selected.named().isEmpty()
-                ? Diagnosis.matching(
-                        cluster,
-                        object -> selected.includes(object) && !belongsElsewhere(object, selected),
-                        Cores.forCluster(cluster))
+                ? Diagnosis.matching(cluster, object -> concerns(selected, object), Cores.forCluster(cluster))
                 : Diagnosis.of(
                         cluster, selected.named().stream().map(KubeObject::key).toList());
         return AssumptionLog.addTo(report, cluster);
@@ -136,6 +133,10 @@ final class WhyCommand implements Subcommand {
                     ? loaded.locations().at(key, field)
                     : null;
         };
+    }
+
+    static boolean concerns(Selected selected, KubeObject object) {
+        return selected.includes(object) && !belongsElsewhere(object, selected);
     }
 
     /** A volume is in no namespace, but its claim was. */

@@ -15,10 +15,13 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-class NamedWorkloadsTest {
-    @Test
-    void oneNamespaceClearsOnlyWhatTheWholeClusterClears() {
+class OneNamespaceTest {
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void oneNamespaceClearsOnlyWhatTheWholeClusterClears(boolean namesWorkloads) {
         int cleared = 0;
         int refused = 0;
         for (Path folder : Stream.of("cases", "incidents")
@@ -26,13 +29,12 @@ class NamedWorkloadsTest {
                 .toList()) {
             Cluster read = Fixtures.snapshot(folder);
             Cluster whole = read.recognized();
-            for (Workload workload : Workloads.all(whole)) {
-                Selected selected = named(workload);
-                Cluster part = partOf(read, workload.namespace());
-                if (NamedWorkloads.standAlone(part, selected)
+            for (Selected selected : questions(whole, namesWorkloads)) {
+                Cluster part = partOf(read, selected.namespace());
+                if (OneNamespace.standAlone(part, selected)
                         && WhyCommand.diagnose(part, selected).findings().isEmpty()) {
                     assertThat(WhyCommand.diagnose(part, selected))
-                            .as("%s in %s", workload, folder)
+                            .as("%s in %s", selected, folder)
                             .isEqualTo(WhyCommand.diagnose(whole, selected));
                     cleared++;
                 } else {
@@ -52,8 +54,17 @@ class NamedWorkloadsTest {
                 Kinds.NAMESPACE,
                 "default",
                 "metadata: {annotations: {scheduler.alpha.kubernetes.io/node-selector: a=b}}"));
-        assertThat(NamedWorkloads.standAlone(plain, named(web))).isTrue();
-        assertThat(NamedWorkloads.standAlone(annotated, named(web))).isFalse();
+        assertThat(OneNamespace.standAlone(plain, named(web))).isTrue();
+        assertThat(OneNamespace.standAlone(annotated, named(web))).isFalse();
+    }
+
+    private static List<Selected> questions(Cluster cluster, boolean namesWorkloads) {
+        return namesWorkloads
+                ? Workloads.all(cluster).stream().map(OneNamespaceTest::named).toList()
+                : cluster.list(Kinds.NAMESPACE).stream()
+                        .map(namespace ->
+                                new Selected(namespace.name(), LabelSelector.EVERYTHING, List.of(), List.of()))
+                        .toList();
     }
 
     private static Selected named(Workload workload) {

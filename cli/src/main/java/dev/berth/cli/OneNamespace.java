@@ -6,10 +6,12 @@ import dev.berth.engine.core.model.PodSpec;
 import dev.berth.engine.core.model.Workload;
 import dev.berth.engine.core.state.Cluster;
 import dev.berth.engine.framework.diagnosis.AssumptionLog;
+import dev.berth.engine.framework.diagnosis.ObjectExaminer;
 import dev.berth.engine.framework.finding.Report;
 import dev.berth.engine.framework.simulation.Write;
 import dev.berth.engine.framework.workload.LiveGains;
 import dev.berth.engine.framework.workload.TemplatePods;
+import dev.berth.engine.framework.workload.Workloads;
 import dev.berth.sources.BadInputException;
 import dev.berth.sources.LoadedCluster;
 import dev.berth.sources.live.Elsewhere;
@@ -19,16 +21,16 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Named workloads that have nothing to report need no other namespace. What is missing there can only raise a finding,
- * as a webhook's Service would. Those that select no node need little of them, and any other finding has the whole
- * cluster read.
+ * A namespace, or workloads of it, that have nothing to report need no other namespace. What is missing there can only
+ * raise a finding, as a webhook's Service would. Named workloads that select no node need little of the others, and any
+ * other finding has the whole cluster read.
  */
-final class NamedWorkloads implements Shortcut {
+final class OneNamespace implements Shortcut {
     private final Selection selection;
     private final BiFunction<Report, Cluster, Report> addFixes;
     private @Nullable Report answer;
 
-    NamedWorkloads(Selection selection, BiFunction<Report, Cluster, Report> addFixes) {
+    OneNamespace(Selection selection, BiFunction<Report, Cluster, Report> addFixes) {
         this.selection = selection;
         this.addFixes = addFixes;
     }
@@ -41,6 +43,9 @@ final class NamedWorkloads implements Shortcut {
 
     @Override
     public boolean isWorthTrying(List<Pod> pods) {
+        if (!selection.namesObjects()) {
+            return pods.stream().allMatch(pod -> pod.isReady() || pod.isFinished());
+        }
         List<String> names = selection.words().stream()
                 .map(word -> word.substring(word.lastIndexOf('/') + 1))
                 .toList();
@@ -66,19 +71,36 @@ final class NamedWorkloads implements Shortcut {
             return false;
         }
         Report report = WhyCommand.diagnose(part.cluster(), selected);
-        answer = report.findings().isEmpty()
-                ? report
-                : new WitnessRead(part.cluster(), home, selected, elsewhere).answer(report, addFixes);
+        if (report.findings().isEmpty()) {
+            answer = report;
+        } else if (!selected.named().isEmpty()) {
+            answer = new WitnessRead(part.cluster(), home, selected, elsewhere).answer(report, addFixes);
+        }
         return answer != null;
     }
 
     static boolean standAlone(Cluster part, Selected selected) {
-        return part.coverage().unknownKinds().isEmpty()
-                && !selected.named().isEmpty()
-                && selected.named().stream()
-                        .allMatch(object -> object instanceof Workload workload
-                                && workload.namespace().equals(selected.namespace())
-                                && !dependsOnItsNamespace(part, workload));
+        if (!part.coverage().unknownKinds().isEmpty()) {
+            return false;
+        }
+        if (selected.named().isEmpty()) {
+            return areOthersInOrder(part, selected)
+                    && Workloads.all(part).stream()
+                            .filter(selected::includes)
+                            .noneMatch(workload -> dependsOnItsNamespace(part, workload));
+        }
+        return selected.named().stream()
+                .allMatch(object -> object instanceof Workload workload
+                        && workload.namespace().equals(selected.namespace())
+                        && !dependsOnItsNamespace(part, workload));
+    }
+
+    /** Whether a claim that waits is stuck, for one, shows only in its provisioner's namespace. */
+    private static boolean areOthersInOrder(Cluster part, Selected selected) {
+        return part.plugins(ObjectExaminer.class).stream()
+                .allMatch(examiner -> part.list(examiner.kind()).stream()
+                        .filter(object -> WhyCommand.concerns(selected, object))
+                        .allMatch(object -> examiner.isInOrder(part, object)));
     }
 
     /** Whether an annotation of a namespace takes effect may show only in the pods of another. */
