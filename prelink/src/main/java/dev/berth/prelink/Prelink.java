@@ -32,7 +32,7 @@ import org.objectweb.asm.tree.MethodNode;
  */
 public final class Prelink {
     /** The last four are the jars of the CEL library. */
-    private static final String JARS = "{berth,picocli,snakeyaml,java-diff,cel-,common-,compiler-,runtime-}*.jar";
+    private static final String JARS = "{berth,picocli,snakeyaml,java-diff,jetty,cel-,common-,compiler-,runtime-}*.jar";
 
     private Prelink() {}
 
