@@ -135,6 +135,11 @@ class PoliciesTest {
                     .contains("new -> 0 of 2", code, "ValidatingAdmissionPolicy rule", "metadata.labels is not set");
         }
         assertThat(text("plan -f NEW")).as("a namespace that exists").doesNotContain("BLOCKED");
+        String together = shop.file("together.yaml", Files.readString(Path.of(fresh)) + policies);
+        policies.setLength(0);
+        assertThat(text("plan -n fresh -f " + together))
+                .as("a policy that comes after it")
+                .contains("new -> 2 of 2");
     }
 
     @Test

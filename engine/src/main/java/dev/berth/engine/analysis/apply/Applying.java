@@ -3,6 +3,7 @@ package dev.berth.engine.analysis.apply;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Key;
 import dev.berth.engine.core.model.KubeObject;
+import dev.berth.engine.core.model.Namespace;
 import dev.berth.engine.core.model.PersistentVolumeClaim;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.WebhookConfiguration;
@@ -170,6 +171,10 @@ public final class Applying {
             return null;
         }
         stage.name(written.object().key());
+        if (live == null && manifest instanceof Namespace) {
+            // It has its default account before a policy that is written after it takes effect.
+            stage.react();
+        }
         if (comparison != null
                 && comparison.assumes()
                 && cluster().controlPlane().models(manifest.kind())) {

@@ -38,8 +38,8 @@ public final class RootCa {
     }
 
     /**
-     * The pod's need of the ConfigMap if admission refuses that, and else null. A namespace
-     * that was read has it, whether or not the input shows that.
+     * The pod's need of the ConfigMap if admission refuses that, and else null. A namespace that was read has it,
+     * whether or not the input shows that.
      */
     public static @Nullable Reference withheldFrom(Pod pod, Cluster cluster, Cluster observed) {
         if ((observed.get(Kinds.NAMESPACE, pod.namespace()) != null
