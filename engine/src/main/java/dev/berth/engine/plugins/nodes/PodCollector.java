@@ -57,7 +57,7 @@ public final class PodCollector extends NamedController implements Guarantor {
             if (pod.isFinished() && change.alters(Kinds.POD, Pod::isFinished)) {
                 int finished = queue.recall(FINISHED_SINCE_SWEEP) + 1;
                 queue.remember(FINISHED_SINCE_SWEEP, finished % FINISHED_BETWEEN_SWEEPS);
-                if (finished == FINISHED_BETWEEN_SWEEPS) {
+                if (finished == FINISHED_BETWEEN_SWEEPS && queue.cluster().count(Kinds.POD) > MOST_FINISHED) {
                     queue.enqueue(SWEEP);
                 }
             }
