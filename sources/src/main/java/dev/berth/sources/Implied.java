@@ -5,6 +5,7 @@ import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.KubeObject;
 import dev.berth.engine.core.model.Namespace;
 import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.plugins.serviceaccounts.ServiceAccounts;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -28,7 +29,7 @@ public final class Implied {
                     .with("spec", JsonObject.of("finalizers", List.of("kubernetes")))
                     .with("status", JsonObject.of("phase", "Active"));
             completed = withMissing(completed, namespace);
-            completed = withMissing(completed, Kinds.SERVICE_ACCOUNT.skeleton(name, "default"));
+            completed = withMissing(completed, ServiceAccounts.defaultIn(name).json());
         }
         return completed;
     }

@@ -2,6 +2,7 @@ package dev.berth.sources.machines;
 
 import dev.berth.engine.core.json.Json;
 import dev.berth.engine.core.model.InvalidValueException;
+import dev.berth.engine.core.model.Labels;
 import dev.berth.engine.core.model.MachineType;
 import dev.berth.engine.core.model.MachineType.Offering;
 import dev.berth.engine.core.model.Quantity;
@@ -86,7 +87,7 @@ final class Draft {
     /** Windows nodes are offered on amd64 only. */
     Draft architecture(boolean isArm) {
         label("kubernetes.io/arch", isArm ? "arm64" : "amd64");
-        return isArm ? label("kubernetes.io/os", "linux") : label("kubernetes.io/os", "linux", "windows");
+        return isArm ? label(Labels.OS, "linux") : label(Labels.OS, "linux", "windows");
     }
 
     Draft has(String resource, Quantity amount, Quantity keptBack) {

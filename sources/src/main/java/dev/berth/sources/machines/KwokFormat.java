@@ -33,7 +33,7 @@ final class KwokFormat implements Format {
         List<String> systems = entry.strings("operatingSystems");
         type.count(Resources.PODS, size.has(Resources.PODS) ? 0 : 110)
                 .label("kubernetes.io/arch", entry.string("architecture", "amd64"))
-                .label("kubernetes.io/os", (systems.isEmpty() ? List.of("linux") : systems).toArray())
+                .label(Labels.OS, (systems.isEmpty() ? List.of("linux") : systems).toArray())
                 .label(LABELS + "family", parts.length == 2 ? parts[0] : name.substring(0, 1))
                 .label(LABELS + "size", name.contains(".") ? parts[1] : size.get(Resources.CPU))
                 .label(LABELS + "cpu", size.get(Resources.CPU))

@@ -27,13 +27,8 @@ public final class Lists {
     }
 
     /** For what is asked of every pod: on a short list, a stream costs several times the test. */
-    public static <T> boolean any(List<T> items, Predicate<? super T> test) {
-        for (int i = 0; i < items.size(); i++) {
-            if (test.test(items.get(i))) {
-                return true;
-            }
-        }
-        return false;
+    public static <T> boolean any(Iterable<T> items, Predicate<? super T> test) {
+        return find(items, test) != null;
     }
 
     /** The items that pass the test, for the same uses as {@link #any}. */

@@ -174,6 +174,6 @@ public record PodSpec(JsonObject json) {
 
     /** A kubelet sets up only the volumes that some container mounts. */
     public boolean mounts(String volume) {
-        return Lists.find(allContainers(), container -> container.usesVolume("volumeMounts", volume)) != null;
+        return Lists.any(allContainers(), container -> container.usesVolume("volumeMounts", volume));
     }
 }

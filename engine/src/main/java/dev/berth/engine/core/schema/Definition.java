@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 final class Definition {
     final String name;
     final JsonObject schema;
-    final int hash;
     final Type.Form form;
     final Map<String, Type> fields = new LinkedHashMap<>();
     final List<String> fieldsWithDefaults = new ArrayList<>();
@@ -20,7 +19,6 @@ final class Definition {
     Definition(String name, JsonObject schema) {
         this.name = name;
         this.schema = schema;
-        this.hash = name.hashCode();
         this.form = formOf(name, schema);
         JsonObject properties = schema.object("properties");
         for (String field : properties.keys()) {

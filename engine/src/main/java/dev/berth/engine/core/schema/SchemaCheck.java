@@ -130,7 +130,7 @@ public final class SchemaCheck {
     @SuppressWarnings("ReferenceEquality") // As in needsCheck.
     private void visitFields(JsonObject object, Type type, FieldPath path) {
         Definition definition = type.definition();
-        int slot = (definition.hash + object.hashOfKeys()) & (precedents.length - 1);
+        int slot = (definition.name.hashCode() + object.hashOfKeys()) & (precedents.length - 1);
         Precedent known = precedents[slot];
         if (known != null && (known.definition != definition || !known.object.hasKeysOf(object))) {
             known = null;

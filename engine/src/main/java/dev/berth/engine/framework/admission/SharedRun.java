@@ -37,6 +37,13 @@ final class SharedRun {
                     && readsTheSame(cluster);
         }
 
+        /** One that stopped after its first step goes on as a copy. */
+        Run toGoOn() {
+            return outcomes.size() > 1
+                    ? this
+                    : new Run(plane, given, new ArrayList<>(reads), new ArrayList<>(outcomes));
+        }
+
         private boolean readsTheSame(Cluster cluster) {
             for (AdmissionRequest.Read read : reads) {
                 if (!Objects.equals(read.query().apply(cluster), read.answer())) {
@@ -49,10 +56,7 @@ final class SharedRun {
 
     private final AdmissionRequest request;
     private final AtomicReference<@Nullable Run> kept;
-    private Run run;
-    /** Such a run may have stopped after its first step. It goes on as a copy. */
-    private boolean isOfEarlierPod;
-
+    private final Run run;
     private int steps;
 
     SharedRun(Cluster cluster, AdmissionRequest request) {
@@ -60,19 +64,14 @@ final class SharedRun {
         this.request = request;
         this.kept = given instanceof Pod ? given.specJson().derive(BY_SPEC) : new AtomicReference<>();
         Run last = kept.get();
-        this.isOfEarlierPod = last != null && last.holdsFor(cluster, given);
-        this.run = last != null && isOfEarlierPod
-                ? last
+        this.run = last != null && last.holdsFor(cluster, given)
+                ? last.toGoOn()
                 : new Run(cluster.controlPlane(), given, new ArrayList<>(), new ArrayList<>());
     }
 
     void step(Consumer<AdmissionRequest> step) {
         int index = steps++;
         if (index == run.outcomes().size()) {
-            if (isOfEarlierPod) {
-                run = new Run(run.plane(), run.given(), new ArrayList<>(run.reads()), new ArrayList<>(run.outcomes()));
-                isOfEarlierPod = false;
-            }
             run.outcomes().add(recorded(step));
             return;
         }

@@ -225,7 +225,7 @@ public final class InterPodAffinity implements ScorePlugin, FilterPlugin, Config
         Affinity.PodRules own = state.spec().affinity().pods();
         if (own.requiredNear().isEmpty()
                 && own.requiredAway().isEmpty()
-                && Lists.find(byKey.values(), counts -> !counts.isEmpty()) == null) {
+                && !Lists.any(byKey.values(), counts -> !counts.isEmpty())) {
             return;
         }
         byKey.forEach((key, counts) -> checks.add(new Apart(

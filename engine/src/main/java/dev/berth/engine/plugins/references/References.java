@@ -76,8 +76,7 @@ public final class References {
         } else {
             return List.of();
         }
-        boolean isRootCa =
-                before == null && now.key().equals(RootCa.in(now.namespace()).key());
+        boolean isRootCa = before == null && now.key().equals(RootCa.keyIn(now.namespace()));
         return cluster.list(Kinds.POD, now.namespace()).stream()
                 .filter(pod -> pod.hasNode()
                         && pod.phase().equals("Pending")
@@ -137,6 +136,6 @@ public final class References {
      */
     private static boolean isListed(Cluster cluster, Key key) {
         return cluster.coverage().assumed(key.kind(), key.namespace()).isEmpty()
-                && cluster.get(ConfigMap.KIND, key.namespace(), ConfigMap.ROOT_CA) != null;
+                && cluster.get(RootCa.keyIn(key.namespace())) != null;
     }
 }

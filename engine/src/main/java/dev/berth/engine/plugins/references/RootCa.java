@@ -28,6 +28,10 @@ public final class RootCa {
                 ConfigMap.KIND.skeleton(namespace, ConfigMap.ROOT_CA).with("data", JsonObject.of(KEY, "")));
     }
 
+    static Key keyIn(String namespace) {
+        return ConfigMap.KIND.key(namespace, ConfigMap.ROOT_CA);
+    }
+
     /** Whether a source in a pod's spec names this ConfigMap, and no key that it lacks. */
     static boolean meets(Kind<?> kind, JsonObject source) {
         return kind.equals(ConfigMap.KIND)
@@ -44,7 +48,7 @@ public final class RootCa {
     public static @Nullable Reference withheldFrom(Pod pod, Cluster cluster, Cluster observed) {
         if ((observed.get(Kinds.NAMESPACE, pod.namespace()) != null
                         && !observed.coverage().simulated())
-                || cluster.get(ConfigMap.KIND, pod.namespace(), ConfigMap.ROOT_CA) != null) {
+                || cluster.get(keyIn(pod.namespace())) != null) {
             return null;
         }
         JsonObject volume = Lists.find(
@@ -55,7 +59,7 @@ public final class RootCa {
         return volume == null || refusals(cluster, pod.namespace()).isEmpty()
                 ? null
                 : new Reference(
-                        in(pod.namespace()).key(),
+                        keyIn(pod.namespace()),
                         "",
                         Reference.Use.VOLUME,
                         volume.string("name"),
