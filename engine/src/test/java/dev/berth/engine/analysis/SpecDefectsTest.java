@@ -111,7 +111,14 @@ class SpecDefectsTest {
             volumeMounts: [{name: v, mountPath: /v, subPathExpr: $(POD)}] | volumes: [{name: v}] | blocked container-cannot-start web
             volumeMounts: [{name: v, mountPath: /v, subPathExpr: $(POD)}], env: [{name: POD, value: ''}] | volumes: [{name: v}] | blocked container-cannot-start web
             volumeMounts: [{name: v, mountPath: /v, subPathExpr: $(POD)}], env: [{name: POD, valueFrom: {fieldRef: {fieldPath: metadata.name}}}] | volumes: [{name: v}] | ""
-            volumeMounts: [{name: v, mountPath: /v, subPathExpr: $(POD)}], envFrom: [{configMapRef: {name: c, optional: true}}] | volumes: [{name: v}] | ""
+            volumeMounts: [{name: v, mountPath: /v, subPathExpr: $(POD)}], envFrom: [{configMapRef: {name: c, optional: true}}] | volumes: [{name: v}] | unknown not-modelled web
+            volumeMounts: [{name: v, mountPath: /v}] | volumes: [{name: v, hostPath: {path: /mnt/data, type: Directory}}] | unknown not-modelled web
+            volumeMounts: [{name: v, mountPath: /v}] | volumes: [{name: v, hostPath: {path: /run/docker.sock, type: Socket}}] | unknown not-modelled web
+            volumeMounts: [{name: v, mountPath: /v}] | volumes: [{name: v, hostPath: {path: /var/log, type: File}}] | unknown not-modelled web
+            volumeMounts: [{name: v, mountPath: /v}] | volumes: [{name: v, hostPath: {path: /var/log/, type: Directory}}] | ""
+            volumeMounts: [{name: v, mountPath: /v}] | volumes: [{name: v, hostPath: {path: /mnt/data, type: DirectoryOrCreate}}] | ""
+            volumeMounts: [{name: v, mountPath: /v}] | volumes: [{name: v, hostPath: {path: /mnt/data}}] | ""
+            "" | volumes: [{name: v, hostPath: {path: /mnt/data, type: Directory}}] | ""
             volumeMounts: [{name: v, mountPath: /v, subPathExpr: $$(POD)/$(KUBERNETES_SERVICE_HOST)}] | volumes: [{name: v}] | ""
             env: [{name: CA, valueFrom: {configMapKeyRef: {name: kube-root-ca.crt, key: ca.pem}}}] | "" | blocked config-missing web
             env: [{name: CA, valueFrom: {configMapKeyRef: {name: kube-root-ca.crt, key: ca.crt}}}] | "" | ""
@@ -124,6 +131,25 @@ class SpecDefectsTest {
             """)
     void aPlanTells(String container, String podSpec, String finding) {
         assertThat(String.join("; ", applying(web(container, podSpec)))).isEqualTo(finding);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', emptyValue = "", textBlock = """
+            DIR   | envFrom: [{configMapRef: {name: c}}]             | ''
+            OTHER | envFrom: [{configMapRef: {name: c}}]             | unknown not-modelled web
+            BYTES | envFrom: [{configMapRef: {name: c}}]             | unknown not-modelled web
+            X_DIR | envFrom: [{prefix: X_, configMapRef: {name: c}}] | ''
+            DIR   | envFrom: [{prefix: X_, configMapRef: {name: c}}] | unknown not-modelled web
+            A     | env: [{name: A, valueFrom: {configMapKeyRef: {name: c, key: DIR, optional: true}}}] | ''
+            A     | env: [{name: A, valueFrom: {configMapKeyRef: {name: c, key: NONE, optional: true}}}]  | unknown not-modelled web
+            """)
+    void aSubPathsVariableMustBeSeenInItsSource(String variable, String source, String finding) {
+        List<String> found = applying(
+                manifest(ConfigMap.KIND, "c", "data: {DIR: a}, binaryData: {BYTES: YQ==}"),
+                web(
+                        "volumeMounts: [{name: v, mountPath: /v, subPathExpr: $(%s)}], %s".formatted(variable, source),
+                        "volumes: [{name: v}]"));
+        assertThat(String.join("; ", found)).isEqualTo(finding);
     }
 
     @ParameterizedTest

@@ -9,12 +9,10 @@ import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.Quantity;
 import dev.berth.engine.core.model.Resources;
 import dev.berth.engine.core.state.Cluster;
+import dev.berth.engine.plugins.references.Variables;
 import java.util.List;
 import java.util.Set;
-import java.util.SortedSet;
-import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -51,11 +49,6 @@ public record Defect(Type type, String container, String value) {
                     + PATH_PART + "(?:/" + PATH_PART + ")*+"
                     + "(?::\\w[\\w.-]{0,127})?"
                     + "(?:@(?:sha256:[0-9a-f]{64}|sha384:[0-9a-f]{96}|sha512:[0-9a-f]{128}))?");
-
-    /** Two dollar signs stand for one. */
-    private static final Pattern VARIABLE = Pattern.compile("\\$\\$|\\$\\(([^)]+)\\)");
-    /** A kubelet sets these for each Service of the namespace. */
-    private static final Pattern OF_A_SERVICE = Pattern.compile("\\w+_(SERVICE_HOST|PORT(_\\w+)?)");
 
     private static final Function<JsonObject, List<Defect>> OF_CONTAINER = Defect::ofContainer;
 
@@ -121,32 +114,16 @@ public record Defect(Type type, String container, String value) {
         return List.of();
     }
 
-    /** The variables that the first faulty mount lacks; empty if none does. Any name may come from an envFrom. */
+    /** The variables that the first faulty mount lacks; empty if none does. */
     private static String unsetInSubPath(JsonObject container) {
         for (JsonObject mount : container.objects("volumeMounts")) {
-            SortedSet<String> unset = new TreeSet<>();
-            for (Matcher used = VARIABLE.matcher(mount.string("subPathExpr")); used.find(); ) {
-                String name = used.group(1);
-                if (name != null && isUnset(name, container)) {
-                    unset.add(name);
-                }
-            }
+            List<String> unset = Lists.filter(
+                    List.copyOf(Variables.inSubPathOf(mount)), name -> Variables.isSurelyEmpty(name, container));
             if (!unset.isEmpty()) {
                 return String.join(", ", unset);
             }
         }
         return "";
-    }
-
-    private static boolean isUnset(String name, JsonObject container) {
-        List<JsonObject> stated = Lists.filter(
-                container.objects("env"), each -> each.string("name").equals(name));
-        if (stated.isEmpty()) {
-            return container.array("envFrom").isEmpty()
-                    && !OF_A_SERVICE.matcher(name).matches();
-        }
-        JsonObject last = stated.get(stated.size() - 1);
-        return last.string("value").isEmpty() && !last.has("valueFrom");
     }
 
     /** Why its container waits, as a kubelet words it; null if the container runs. */

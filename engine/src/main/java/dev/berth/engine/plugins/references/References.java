@@ -33,7 +33,7 @@ public final class References {
         if (object == null) {
             return isListed(cluster, reference.object()) ? State.OBJECT_MISSING : State.OBJECT_UNKNOWN;
         }
-        if (reference.key().isEmpty() || keysFor(reference, object).contains(reference.key())) {
+        if (reference.key().isEmpty() || keysFor(reference.use(), object).contains(reference.key())) {
             return State.MET;
         }
         return object instanceof Secret && keysOf(object).isEmpty() ? State.KEY_UNKNOWN : State.KEY_MISSING;
@@ -69,8 +69,8 @@ public final class References {
         if (now instanceof ConfigMap || now instanceof Secret) {
             frees = each -> each.object().equals(now.key())
                     && (before == null
-                            || (keysFor(each, now).contains(each.key())
-                                    && !keysFor(each, before).contains(each.key())));
+                            || (keysFor(each.use(), now).contains(each.key())
+                                    && !keysFor(each.use(), before).contains(each.key())));
         } else if (now != null && before == null && !(now instanceof Pod) && mayFree(now.kind())) {
             frees = each -> cluster.get(each.object()) == null && now.equals(makerOf(cluster, each.object()));
         } else {
@@ -117,10 +117,8 @@ public final class References {
     }
 
     /** Those of the object's keys that such a reference can read. */
-    static List<String> keysFor(Reference reference, @Nullable KubeObject object) {
-        return object instanceof ConfigMap map && reference.use() == Reference.Use.ENVIRONMENT
-                ? map.textKeys()
-                : keysOf(object);
+    static List<String> keysFor(Reference.Use use, @Nullable KubeObject object) {
+        return object instanceof ConfigMap map && use == Reference.Use.ENVIRONMENT ? map.textKeys() : keysOf(object);
     }
 
     static List<String> keysOf(@Nullable KubeObject object) {

@@ -47,7 +47,7 @@ public record Unmet(Reference reference, boolean lacksKey) implements Obstacle {
         Key object = reference.object();
         String given = lacksKey ? reference.key() : object.name();
         List<String> known = lacksKey
-                ? References.keysFor(reference, cluster.get(object))
+                ? References.keysFor(reference.use(), cluster.get(object))
                 : cluster.list(object.kind(), object.namespace()).stream()
                         .map(KubeObject::name)
                         .toList();

@@ -1,6 +1,7 @@
 package dev.berth.engine.plugins.startup;
 
 import dev.berth.engine.core.json.JsonObject;
+import dev.berth.engine.core.model.Container;
 import dev.berth.engine.core.model.Kinds;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.Pod;
@@ -11,6 +12,7 @@ import dev.berth.engine.framework.simulation.Premises;
 import dev.berth.engine.framework.simulation.Write;
 import dev.berth.engine.framework.workload.Owners;
 import dev.berth.engine.plugins.podsecurity.Sysctls;
+import dev.berth.engine.plugins.references.Variables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -21,6 +23,37 @@ import java.util.stream.Collectors;
 public final class NodeSideAssumptions implements Assumer {
     private static final Function<List<Node>, Boolean> ALL_HAVE_STRICT_GROUPS = nodes ->
             nodes.stream().allMatch(node -> node.statusJson().object("features").bool("supplementalGroupsPolicy"));
+
+    private static final Function<JsonObject, List<String>> IN_SUB_PATHS =
+            container -> container.objects("volumeMounts").stream()
+                    .flatMap(mount -> Variables.inSubPathOf(mount).stream())
+                    .distinct()
+                    .toList();
+
+    /** What Linux has, and what a kubelet makes in its usual place. The empty path is the root. */
+    private static final Set<String> ON_EVERY_NODE = Set.of(
+            "",
+            "/dev",
+            "/etc",
+            "/proc",
+            "/run",
+            "/sys",
+            "/sys/fs",
+            "/sys/fs/cgroup",
+            "/tmp",
+            "/usr",
+            "/var",
+            "/var/lib",
+            "/var/lib/kubelet",
+            "/var/lib/kubelet/device-plugins",
+            "/var/lib/kubelet/plugins",
+            "/var/lib/kubelet/plugins_registry",
+            "/var/lib/kubelet/pod-resources",
+            "/var/lib/kubelet/pods",
+            "/var/log",
+            "/var/log/containers",
+            "/var/log/pods",
+            "/var/run");
 
     /** The needs of the ready pods. */
     private record Met(Set<String> needs) {}
@@ -59,7 +92,14 @@ public final class NodeSideAssumptions implements Assumer {
             needs.add("gets a node whose runtime supports supplementalGroupsPolicy Strict");
         }
         addProfiles(security, needs);
-        pod.spec().allContainers().forEach(each -> addProfiles(each.json().object("securityContext"), needs));
+        for (Container container : pod.spec().allContainers()) {
+            addProfiles(container.json().object("securityContext"), needs);
+            for (String name : container.json().derive(IN_SUB_PATHS)) {
+                if (Variables.isUnseen(name, container.json(), cluster, pod.namespace())) {
+                    needs.add("gets a value for " + name + ", which a subPathExpr uses, from a ConfigMap or a Secret");
+                }
+            }
+        }
         for (String gate : pod.spec().readinessGates()) {
             needs.add("has a controller that opens its readiness gate " + gate);
         }
@@ -70,8 +110,21 @@ public final class NodeSideAssumptions implements Assumer {
                     && cluster.get(Kinds.CSI_DRIVER, driver) == null) {
                 needs.add("finds the CSI driver " + driver + " on its nodes");
             }
+            JsonObject host = volume.object("hostPath");
+            if (mayBeMissing(host) && pod.spec().mounts(volume.string("name"))) {
+                needs.add("finds its hostPath " + host.string("path") + " (" + host.string("type") + ") on its nodes");
+            }
         }
         return needs;
+    }
+
+    /** A kubelet checks nothing for a hostPath without a type, and makes one whose type allows that. */
+    private static boolean mayBeMissing(JsonObject hostPath) {
+        String type = hostPath.string("type");
+        return !type.isEmpty()
+                && !type.endsWith("OrCreate")
+                && !(type.equals("Directory")
+                        && ON_EVERY_NODE.contains(hostPath.string("path").replaceFirst("/+$", "")));
     }
 
     private static void addProfiles(JsonObject securityContext, List<String> needs) {
