@@ -91,34 +91,41 @@ final class JsonTrees {
     private int parts(JsonParser parser, boolean areFields, @Nullable Lines lines, Place whole, int depth) {
         int begin = trees.begin();
         // A list's items are each compared with the one before, and what is inside them with its like there.
-        SkippingParser skipping =
-                depth > LineBudget.DEPTH_OF_LIST_ITEMS && parser instanceof SkippingParser s ? s : null;
+        if (depth > LineBudget.DEPTH_OF_LIST_ITEMS && parser instanceof SkippingParser skipping) {
+            addParts(skipping, areFields, whole, depth);
+            return begin;
+        }
         for (int index = 0; ; index++) {
-            Place place = skipping == null ? whole : whole.part(index);
-            if (skipping != null && skipping.skips(place, areFields)) {
-                trees.add(place.key, place.value);
-                continue;
-            }
-            int offset = skipping == null ? 0 : skipping.offset();
-            int line = skipping == null ? 0 : skipping.line();
             String key = areFields ? parser.nextName() : "";
             if (key == null || (!areFields && parser.nextToken() == JsonToken.END_ARRAY)) {
                 return begin;
             }
-            Lines part = part(parser, lines, key, depth, index);
-            Json value = value(parser, areFields ? parser.nextToken() : parser.currentToken(), part, place, depth);
-            trees.add(key, value);
-            if (skipping != null) {
-                skipping.remember(place, offset, line, areFields, key, value);
-            }
+            checkLimits(parser, depth, index);
+            Lines part =
+                    lines != null && budget != null && budget.allows(depth) ? lines.add(key, lineOf(parser)) : null;
+            trees.add(key, value(parser, areFields ? parser.nextToken() : parser.currentToken(), part, whole, depth));
         }
     }
 
-    private @Nullable Lines part(JsonParser parser, @Nullable Lines whole, String key, int depth, int index) {
+    private void addParts(SkippingParser parser, boolean areFields, Place whole, int depth) {
+        for (int index = 0; ; index++) {
+            Place place = whole.part(index);
+            if (!parser.skips(place, areFields)) {
+                JsonToken token = parser.enter(place, areFields);
+                if (token.isStructEnd()) {
+                    return;
+                }
+                checkLimits(parser, depth, index);
+                parser.leave(place, value(parser, token, null, place, depth));
+            }
+            trees.add(place.key, place.value);
+        }
+    }
+
+    private static void checkLimits(JsonParser parser, int depth, int index) {
         if (depth > Limits.NESTING || index >= Limits.ENTRIES) {
             throw new Unreadable.OverLimit(lineOf(parser), depth > Limits.NESTING ? Limits.TOO_DEEP : Limits.TOO_MANY);
         }
-        return whole != null && budget != null && budget.allows(depth) ? whole.add(key, lineOf(parser)) : null;
     }
 
     private Json number(JsonParser parser, JsonToken token) {

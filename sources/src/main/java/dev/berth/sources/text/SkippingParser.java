@@ -5,6 +5,7 @@ import dev.berth.engine.core.json.JsonNull;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.io.IOContext;
 import tools.jackson.core.json.JsonFactory;
@@ -14,7 +15,7 @@ import tools.jackson.core.sym.ByteQuadsCanonicalizer;
 
 /**
  * Jackson's parser over a text in memory, which can step over a field or an item that repeats an earlier one byte for
- * byte. Most of a pod repeats the pod before it, and comparing bytes is many times faster than parsing them.
+ * byte, or over its key if only that does. Most of a pod repeats the pod before it, and comparing bytes is many times faster than parsing them.
  */
 final class SkippingParser extends UTF8StreamJsonParser {
     /** Gives such a parser for an array of UTF-8, and Jackson's own for anything else. */
@@ -48,6 +49,10 @@ final class SkippingParser extends UTF8StreamJsonParser {
         private int from;
         private int length;
         private int lines;
+        // The same up to the first byte of its value, or of the bracket that closed the whole in its place.
+        private @Nullable JsonToken token;
+        private int leadLength;
+        private int leadLines;
 
         Place part(int index) {
             int at = Math.min(index, MOST_PARTS - 1);
@@ -62,6 +67,13 @@ final class SkippingParser extends UTF8StreamJsonParser {
             return part;
         }
     }
+
+    /** One comparison that goes on so far beyond a part mostly settles the next few as well. */
+    private static final int LOOK_AHEAD = 1024;
+
+    // The text from the current position up to that offset repeats the text that lies that distance before it.
+    private int repeatsUntil;
+    private int distance;
 
     private SkippingParser(
             ObjectReadContext read,
@@ -78,19 +90,10 @@ final class SkippingParser extends UTF8StreamJsonParser {
     /** Steps over the next field or item if it is written as the last one in its place was. */
     boolean skips(Place place, boolean isField) {
         // The byte after it counts too, since 12 may go on as 123.
-        int compared = place.length + 1;
-        if (place.length == 0
-                || place.isField != isField
-                || compared > _inputEnd - _inputPtr
-                || !Arrays.equals(
-                        _inputBuffer,
-                        _inputPtr,
-                        _inputPtr + compared,
-                        _inputBuffer,
-                        place.from,
-                        place.from + compared)) {
+        if (place.length == 0 || place.isField != isField || !repeats(place.from, place.length + 1)) {
             return false;
         }
+        place.from = _inputPtr;
         _inputPtr += place.length;
         _currInputRow += place.lines;
         // Counts the part, so that the next one needs its comma.
@@ -98,21 +101,69 @@ final class SkippingParser extends UTF8StreamJsonParser {
         return true;
     }
 
-    int offset() {
-        return _inputPtr;
+    /** Goes to the first token of the next part's value, or to the closing bracket. A field's key is then in the place. */
+    JsonToken enter(Place place, boolean isField) {
+        int from = _inputPtr;
+        int line = _currInputRow;
+        JsonToken token = place.token;
+        if (token != null && place.isField == isField && repeats(place.from, place.leadLength)) {
+            _inputPtr += place.leadLength;
+            _currInputRow += place.leadLines;
+            arriveAt(token);
+        } else {
+            token = nextToken();
+            place.key = token == JsonToken.PROPERTY_NAME ? currentName() : "";
+            token = token == JsonToken.PROPERTY_NAME ? nextToken() : token;
+            // Jackson has read all of any other value by now.
+            place.token = token == JsonToken.VALUE_STRING || !token.isScalarValue() ? token : null;
+            place.isField = isField;
+            place.leadLength = _inputPtr - from;
+            place.leadLines = _currInputRow - line;
+        }
+        place.from = from;
+        place.length = 0;
+        place.lines = -line;
+        return token;
     }
 
-    int line() {
-        return _currInputRow;
-    }
-
-    /** Records what was parsed since that offset and line. */
-    void remember(Place place, int offset, int line, boolean isField, String key, Json value) {
-        place.key = key;
+    /** Records the value that was parsed since the place was entered. */
+    void leave(Place place, Json value) {
         place.value = value;
-        place.isField = isField;
-        place.from = offset;
-        place.length = _inputPtr - offset;
-        place.lines = _currInputRow - line;
+        place.length = _inputPtr - place.from;
+        place.lines += _currInputRow;
+    }
+
+    /** Leaves Jackson as it would be had it read the token that ends at the current position. */
+    private void arriveAt(JsonToken token) {
+        _tokenInputRow = _currInputRow;
+        _currToken = token;
+        if (token.isStructEnd()) {
+            _streamReadContext = _streamReadContext.clearAndGetParent();
+            return;
+        }
+        _streamReadContext.expectComma();
+        if (token == JsonToken.START_OBJECT) {
+            createChildObjectContext(_currInputRow, 1);
+        } else if (token == JsonToken.START_ARRAY) {
+            createChildArrayContext(_currInputRow, 1);
+        } else {
+            _tokenIncomplete = true;
+        }
+    }
+
+    /** Whether that many bytes at the current position are those at the earlier one. */
+    private boolean repeats(int earlier, int length) {
+        if (_inputPtr - earlier != distance || repeatsUntil < _inputPtr) {
+            distance = _inputPtr - earlier;
+            repeatsUntil = _inputPtr;
+        }
+        int needed = _inputPtr + length;
+        int at = repeatsUntil;
+        if (at < needed && needed <= _inputEnd && _inputBuffer[at] == _inputBuffer[at - distance]) {
+            int end = Math.min(_inputEnd, needed + LOOK_AHEAD);
+            int equal = Arrays.mismatch(_inputBuffer, at, end, _inputBuffer, at - distance, end - distance);
+            repeatsUntil = equal < 0 ? end : at + equal;
+        }
+        return repeatsUntil >= needed;
     }
 }

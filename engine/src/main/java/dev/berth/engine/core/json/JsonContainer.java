@@ -27,10 +27,16 @@ public abstract sealed class JsonContainer implements Json permits JsonObject, J
     static int hashOf(Json[] values, int from, int to) {
         int hash = 1;
         for (int i = from; i < to; i++) {
-            hash = hash * 0x01000193
-                    + (values[i] instanceof Enum<?> constant ? constant.name().length() : values[i].hashCode());
+            hash = hash * 0x01000193 + hashOf(values[i]);
         }
         return hash;
+    }
+
+    private static int hashOf(Json value) {
+        if (value instanceof JsonString text) {
+            return text.value().hashCode();
+        }
+        return value instanceof Enum<?> constant ? constant.name().length() : value.hashCode();
     }
 
     @Override
