@@ -17,6 +17,7 @@ public abstract class KubeObject {
     private final JsonObject status;
     private final Key key;
     // Every controller asks for these of each pod that it hears of.
+    private final String uid;
     private final List<OwnerReference> owners;
     private final @Nullable OwnerReference controller;
     private final boolean isTerminating;
@@ -27,6 +28,7 @@ public abstract class KubeObject {
         this.spec = json.object("spec");
         this.status = json.object("status");
         this.key = kind.key(metadata.string("namespace"), metadata.string("name"));
+        this.uid = metadata.string("uid");
         this.owners = metadata.array("ownerReferences").derive(OWNERS);
         this.controller = controllerAmong(owners);
         this.isTerminating = metadata.has("deletionTimestamp");
@@ -65,7 +67,7 @@ public abstract class KubeObject {
     }
 
     public final String uid() {
-        return metadata.string("uid");
+        return uid;
     }
 
     public final String resourceVersion() {

@@ -150,25 +150,39 @@ public final class Pod extends KubeObject {
         return duringResize(container, container.requests(), ContainerStatus::granted);
     }
 
+    /** Whether {@link #heldBy} is what the container's spec requests, as it is outside a resize. */
+    public boolean holdsAsAsked(Container container) {
+        return reported(container, ContainerStatus::granted) == null
+                || heldBy(container).equals(container.requests());
+    }
+
     /** Until a resize is over, a container holds the larger of what it asks for and what it has. */
     private Resources duringResize(
             Container container, Resources asked, Function<ContainerStatus, @Nullable Resources> actual) {
-        if (container.isInit() && !container.isSidecar()) {
+        Resources held = reported(container, actual);
+        if (held == null) {
             return asked;
+        }
+        Condition resize = condition(RESIZE_PENDING);
+        return resize != null && resize.reason().equals("Infeasible") ? held : asked.max(held);
+    }
+
+    /** Null if its status says nothing of that, or if it cannot be resized. */
+    private @Nullable Resources reported(Container container, Function<ContainerStatus, @Nullable Resources> actual) {
+        if (container.isInit() && !container.isSidecar()) {
+            return null;
         }
         JsonArray statuses = statusJson().array(container.isInit() ? "initContainerStatuses" : "containerStatuses");
         for (int i = 0; i < statuses.size(); i++) {
-            if (!(statuses.get(i) instanceof JsonObject json)) {
-                continue;
-            }
-            ContainerStatus status = new ContainerStatus(json);
-            Resources held = actual.apply(status);
-            if (held != null && status.name().equals(container.name())) {
-                Condition resize = condition(RESIZE_PENDING);
-                return resize != null && resize.reason().equals("Infeasible") ? held : asked.max(held);
+            if (statuses.get(i) instanceof JsonObject json) {
+                ContainerStatus status = new ContainerStatus(json);
+                Resources held = actual.apply(status);
+                if (held != null && status.name().equals(container.name())) {
+                    return held;
+                }
             }
         }
-        return asked;
+        return null;
     }
 
     /** The node that it is on, or is pinned to as a DaemonSet's pods are; empty if it names none. */

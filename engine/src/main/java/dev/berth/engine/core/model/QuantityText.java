@@ -6,7 +6,6 @@ import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** The grammar of quantities, and their canonical text. */
 final class QuantityText {
@@ -21,21 +20,13 @@ final class QuantityText {
     private static final int NANO = 9;
     private static final int MOST_KEPT_DIGITS = 18;
 
-    private record Parsed(String text, Quantity quantity) {}
-
-    // A cluster spells a few amounts very many times. A race only repeats a parse.
-    private static final @Nullable Parsed[] RECENT = new Parsed[256];
+    /** A cluster spells a few amounts very many times. */
+    private static final Recent<String, Quantity> RECENT = new Recent<>(QuantityText::read);
 
     private QuantityText() {}
 
     static Quantity parse(String text) {
-        int slot = Math.floorMod(text.hashCode(), RECENT.length);
-        Parsed known = RECENT[slot];
-        if (known == null || !known.text.equals(text)) {
-            known = new Parsed(text, read(text));
-            RECENT[slot] = known;
-        }
-        return known.quantity;
+        return RECENT.of(text);
     }
 
     /** Throws as {@link #parse} does, and spares the arithmetic. */

@@ -49,7 +49,8 @@ public final class Resources {
                 sorted.keySet().toArray(new String[0]), sorted.values().toArray(new Quantity[0]));
     }
 
-    private static Resources parse(JsonObject json) {
+    /** As {@link #from}, without keeping the result with the tree. */
+    public static Resources parse(JsonObject json) {
         Resources parsed = new Resources(new String[json.size()], new Quantity[json.size()]);
         for (int i = 0; i < json.size(); i++) {
             parsed.names[i] = json.keyAt(i);

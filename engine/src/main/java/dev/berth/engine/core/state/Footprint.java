@@ -1,13 +1,13 @@
 package dev.berth.engine.core.state;
 
+import dev.berth.engine.core.json.JsonArray;
 import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.model.Container;
 import dev.berth.engine.core.model.Pod;
 import dev.berth.engine.core.model.PodSpec;
 import dev.berth.engine.core.model.Quantity;
+import dev.berth.engine.core.model.Recent;
 import dev.berth.engine.core.model.Resources;
-import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,17 +24,17 @@ public record Footprint(
             .with(Resources.CPU, Quantity.ofMillis(100))
             .with(Resources.MEMORY, Quantity.of(200L << 20, Quantity.Format.BINARY_SI));
 
-    private static final Function<JsonObject, Footprint> OF_SOLE_CONTAINER = resources -> {
-        Resources requests = Resources.from(resources.object("requests"));
+    /** By the requests of a pod's only container. Replicas share those, and so one footprint. */
+    private static final Recent<JsonObject, Footprint> OF_SOLE_CONTAINER = new Recent<>(json -> {
+        Resources requests = Resources.parse(json);
         return of(requests, requests.orElse(SMALL_CONTAINER));
-    };
-    private static final Footprint BEST_EFFORT = OF_SOLE_CONTAINER.apply(JsonObject.EMPTY);
+    });
 
     /** What a pod holds on its node, which differs from its spec during a resize. */
     public static Footprint heldBy(Pod pod) {
         PodSpec spec = pod.spec();
         Container sole = soleContainer(spec);
-        if (sole != null && pod.heldBy(sole).equals(sole.requests())) {
+        if (sole != null && pod.holdsAsAsked(sole)) {
             return sharedBy(sole);
         }
         Resources requests = pod.requests();
@@ -76,14 +76,18 @@ public record Footprint(
 
     /** The container of a pod that has nothing else that takes room, as most have. */
     private static @Nullable Container soleContainer(PodSpec spec) {
-        List<Container> all = spec.allContainers();
-        return all.size() == 1 && !spec.json().has("overhead") && !spec.json().has("resources") ? all.get(0) : null;
+        JsonObject json = spec.json();
+        JsonArray all = json.array("containers");
+        boolean hasMore = json.has("overhead")
+                || json.has("resources")
+                || !json.array("initContainers").isEmpty();
+        return !hasMore && all.size() == 1 && all.get(0) instanceof JsonObject sole
+                ? new Container(sole, false, 0)
+                : null;
     }
 
-    /** Replicas share their container's resources, and so one footprint. */
     private static Footprint sharedBy(Container sole) {
-        JsonObject resources = sole.json().object("resources");
-        return resources.isEmpty() ? BEST_EFFORT : resources.derive(OF_SOLE_CONTAINER);
+        return OF_SOLE_CONTAINER.of(sole.json().object("resources").object("requests"));
     }
 
     private static Footprint of(Resources requests, Resources scored) {

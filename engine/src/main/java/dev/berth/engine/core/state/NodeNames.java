@@ -1,10 +1,12 @@
 package dev.berth.engine.core.state;
 
 import java.util.AbstractList;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.RandomAccess;
+import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -14,12 +16,11 @@ final class NodeNames extends AbstractList<String> implements RandomAccess {
     final BitSet members;
     private final int size;
     private final int first;
-    private final Supplier<int[]> order;
+    private final Supplier<IntSupplier> order;
+    private final List<String> ordered = new ArrayList<>(0);
+    private @Nullable IntSupplier rest;
 
-    // A race only repeats the work.
-    private volatile int @Nullable [] ordered;
-
-    NodeNames(NodeNumbering numbering, BitSet members, int first, Supplier<int[]> order) {
+    NodeNames(NodeNumbering numbering, BitSet members, int first, Supplier<IntSupplier> order) {
         this.numbering = numbering;
         this.members = members;
         this.size = members.cardinality();
@@ -34,15 +35,15 @@ final class NodeNames extends AbstractList<String> implements RandomAccess {
 
     @Override
     public String get(int index) {
-        if (Objects.checkIndex(index, size) == 0) {
-            return numbering.names[first];
+        return Objects.checkIndex(index, size) == 0 ? numbering.names[first] : inOrder(index);
+    }
+
+    private synchronized String inOrder(int index) {
+        rest = rest == null ? order.get() : rest;
+        while (ordered.size() <= index) {
+            ordered.add(numbering.names[rest.getAsInt()]);
         }
-        int[] known = ordered;
-        if (known == null) {
-            known = order.get();
-            ordered = known;
-        }
-        return numbering.names[known[index]];
+        return ordered.get(index);
     }
 
     @Override

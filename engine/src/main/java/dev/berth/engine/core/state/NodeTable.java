@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -82,20 +83,11 @@ public final class NodeTable {
     /** In name order. */
     public List<String> names(BitSet nodes) {
         BitSet members = (BitSet) nodes.clone();
-        return names(members, members.nextSetBit(0), () -> ascending(members));
-    }
-
-    private static int[] ascending(BitSet nodes) {
-        int[] numbers = new int[nodes.cardinality()];
-        for (int i = 0, node = -1; i < numbers.length; i++) {
-            node = nodes.nextSetBit(node + 1);
-            numbers[i] = node;
-        }
-        return numbers;
+        return names(members, members.nextSetBit(0), () -> members.stream().iterator()::nextInt);
     }
 
     /** In an order that starts with {@code first}, and is worked out only if more is read. Takes ownership of the set. */
-    public List<String> names(BitSet nodes, int first, Supplier<int[]> order) {
+    public List<String> names(BitSet nodes, int first, Supplier<IntSupplier> order) {
         return new NodeNames(facts.numbering, nodes, first, order);
     }
 

@@ -4,10 +4,12 @@ import dev.berth.engine.core.state.NodeTable;
 import dev.berth.engine.framework.finding.NodeGroup;
 import dev.berth.engine.framework.finding.NodeReason;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.function.IntSupplier;
 
 /** Sorts the nodes that refuse a pod into groups that fail the same checks, by how near they come to taking it. */
 final class NodeGroups {
@@ -48,19 +50,16 @@ final class NodeGroups {
         return nearest;
     }
 
-    /** Equals stay in name order. */
-    private static int[] nearestFirst(BitSet alike, double[] shortfalls) {
-        double[] ascending = shortfalls.clone();
-        Arrays.sort(ascending);
-        long[] ranked = new long[alike.cardinality()];
-        int count = 0;
+    /** Gives one node after another. Most readers stop after a few, so the rest are never sorted. */
+    private static IntSupplier nearestFirst(BitSet alike, double[] shortfalls) {
+        Queue<Integer> waiting = new PriorityQueue<>(alike.cardinality(), (one, other) -> {
+            int order = Double.compare(shortfalls[one], shortfalls[other]);
+            return order != 0 ? order : Integer.compare(one, other);
+        });
         for (int node = alike.nextSetBit(0); node >= 0; node = alike.nextSetBit(node + 1)) {
-            ranked[count++] = (long) Arrays.binarySearch(ascending, shortfalls[node]) << Integer.SIZE | node;
+            waiting.add(node);
         }
-        Arrays.sort(ranked);
-        int[] nodes = new int[count];
-        Arrays.setAll(nodes, i -> (int) ranked[i]);
-        return nodes;
+        return waiting::remove;
     }
 
     private static List<BitSet> partition(List<BitSet> failures) {

@@ -18,6 +18,9 @@ public final class PodVolumeRules {
             List.of("configMap", "name"),
             List.of("csi", "driver"));
 
+    private static final List<String> ORDER =
+            SOURCES.stream().map(entry -> entry.get(0)).toList();
+
     private PodVolumeRules() {}
 
     /** Gives the names of the valid volumes: a mount of any other is not found. */
@@ -111,9 +114,8 @@ public final class PodVolumeRules {
     }
 
     private static void source(Field volume) {
-        List<String> order = SOURCES.stream().map(entry -> entry.get(0)).toList();
         List<String> types = new ArrayList<>(volume.object().without("name").keys());
-        types.sort(Comparator.comparingInt(type -> order.contains(type) ? order.indexOf(type) : order.size()));
+        types.sort(Comparator.comparingInt(type -> ORDER.contains(type) ? ORDER.indexOf(type) : ORDER.size()));
         if (types.isEmpty()) {
             return;
         }
