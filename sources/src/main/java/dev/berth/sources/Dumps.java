@@ -49,7 +49,8 @@ public final class Dumps {
             ControlPlane controlPlane, List<String> paths, InputStream stdin, @Nullable Instant asOf) {
         Contents contents = new Contents(controlPlane, true);
         paths.forEach(path -> contents.read(path, stdin));
-        contents.controlPlane = controlPlane.running(contents.reportedVersion());
+        String version = contents.reportedVersion();
+        contents.controlPlane = controlPlane.running(version);
         Workers workers = Cores.forObjects(contents.entries.size());
         DumpSurvey survey = new DumpSurvey(contents, workers);
         check(contents, paths);
@@ -74,7 +75,7 @@ public final class Dumps {
                     "The dump does not say when it was taken, so berth guesses " + Times.format(cluster.now())
                             + ", the latest time in it. Anything may have waited longer; --now TIME sets the clock.");
         }
-        cluster = cluster.withCoverage(new PartialDump(cluster, contents, survey).coverage())
+        cluster = cluster.withCoverage(new PartialDump(cluster, contents, survey, version).coverage())
                 .recognized();
         cluster = HandWritten.complete(Implied.addTo(cluster, objects), objects);
         return new LoadedCluster(Unapplied.play(cluster, objects), locations.get(), null);

@@ -21,8 +21,10 @@ final class PartialDump {
     private final Contents contents;
 
     private final DumpSurvey survey;
+    private final String version;
 
-    PartialDump(Cluster dump, Contents contents, DumpSurvey survey) {
+    PartialDump(Cluster dump, Contents contents, DumpSurvey survey, String version) {
+        this.version = version;
         this.survey = survey;
         this.dump = dump;
         this.contents = contents;
@@ -58,7 +60,7 @@ final class PartialDump {
     }
 
     private Coverage inferred() {
-        Coverage coverage = Coverage.COMPLETE.withNamespaces(namespaces()).withVersion(contents.reportedVersion());
+        Coverage coverage = Coverage.COMPLETE.withNamespaces(namespaces()).withVersion(version);
         for (Kind<?> kind : survey.provenKinds(isThorough())) {
             if (!has(kind)) {
                 coverage = coverage.withUnknown(kind, Gap.NOT_DUMPED);
