@@ -203,9 +203,11 @@ class Bench:
     def live(self):
         """Gives a function that compares berth with kubectl, each by its arguments and a text that it must print."""
         nodes = 150 if self.small else 1000
+        # Its version decides whether the API server can answer a list from the watch cache.
+        etcd = subprocess.check_output([binary("etcd"), "--version"], text=True).splitlines()[0].split()[-1]
 
         def compare(work, ours, peer, theirs, target, rounds):
-            work = f"{work}, live, {nodes} nodes"
+            work = f"{work}, live, {nodes} nodes, etcd {etcd}"
             sides = in_turns(
                 rounds,
                 partial(loading.served, plane, (self.berth, *ours[0]), ours[1]),
