@@ -15,7 +15,8 @@ import tools.jackson.core.sym.ByteQuadsCanonicalizer;
 
 /**
  * Jackson's parser over a text in memory, which can step over a field or an item that repeats an earlier one byte for
- * byte, or over its key if only that does. Most of a pod repeats the pod before it, and comparing bytes is many times faster than parsing them.
+ * byte, or over its key if only that does. Most of a pod repeats the pod before it, and comparing bytes is many times
+ * faster than parsing them.
  */
 final class SkippingParser extends UTF8StreamJsonParser {
     /** Gives such a parser for an array of UTF-8, and Jackson's own for anything else. */
