@@ -136,7 +136,9 @@ class ControlPlane:
 
     def start_scheduler(self, *flags):
         """A Pending pod keeps the message of its last attempt; a new scheduler judges them all again."""
-        self.spawn("scheduler", binary("kube-scheduler"), *self.client_flags(), "-v=1", *GATES, *flags)
+        # Now and then the scheduler misses that a claim is bound. By default it would retry after any test's deadline.
+        retry = "--pod-max-in-unschedulable-pods-duration=1m"
+        self.spawn("scheduler", binary("kube-scheduler"), *self.client_flags(), "-v=1", retry, *GATES, *flags)
         log = self.folder / "scheduler.log"
         wait_until(lambda: "Starting Kubernetes Scheduler" in log.read_text(), f"kube-scheduler (see {log})")
 
