@@ -23,6 +23,7 @@ public final class ApiServer implements Endpoint, AutoCloseable {
     private final Watches watches;
     private final Writes writes;
     private volatile Catalog catalog = Catalog.BUILT_IN;
+    private volatile boolean closed;
 
     public ApiServer(RunningCluster running, String token, Consumer<String> warnings) {
         this.authorization = ("Bearer " + token).getBytes(StandardCharsets.UTF_8);
@@ -47,7 +48,10 @@ public final class ApiServer implements Endpoint, AutoCloseable {
         } catch (RefusedRequest unreadable) {
             throw unreadable;
         } catch (RuntimeException | StackOverflowError fault) {
-            warnings.accept(exchange.method() + " " + exchange.path() + " failed: " + fault);
+            // Closing takes the timers and connections from requests that are under way, which is no fault.
+            if (!closed) {
+                warnings.accept(exchange.method() + " " + exchange.path() + " failed: " + fault);
+            }
             refuse(exchange, 500, "Internal error occurred: " + fault);
         }
     }
@@ -59,8 +63,10 @@ public final class ApiServer implements Endpoint, AutoCloseable {
         Replies.json(exchange, status, new ApiException(status, reason, message).toStatus());
     }
 
+    /** Call this before the server that it answers for is stopped. */
     @Override
     public void close() {
+        closed = true;
         watches.close();
     }
 
