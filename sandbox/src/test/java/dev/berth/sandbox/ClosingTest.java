@@ -9,6 +9,7 @@ import dev.berth.http.Exchange;
 import dev.berth.http.TlsServer;
 import dev.berth.sandbox.api.ApiServer;
 import dev.berth.sandbox.run.RunningCluster;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -35,11 +36,11 @@ class ClosingTest {
         try (RunningCluster running =
                         Startup.run(new Sandbox.Settings(null, 0, null, 0, warnings::add), Clock.systemUTC());
                 TlsServer server = TlsServer.start(
-                        new InetSocketAddress(HOST, 0),
+                        new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
                         () -> certificate,
                         closingAtARequest(new ApiServer(running, "token", warnings::add)))) {
             URI watch = URI.create("https://" + HOST + ":" + server.port() + CONFIG_MAPS + "?watch=1&timeoutSeconds=9");
-            HttpClient.newBuilder()
+            var unused = HttpClient.newBuilder()
                     .sslContext(certificate.trustingContext())
                     .build()
                     .sendAsync(
