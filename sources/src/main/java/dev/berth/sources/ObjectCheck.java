@@ -112,10 +112,7 @@ final class ObjectCheck {
             return true;
         }
         String group = Kind.groupOf(apiVersion);
-        // A custom kind's group has a dot, and is none of Kubernetes' own.
-        if (group.contains(".")
-                && Schema.resources().stream()
-                        .noneMatch(resource -> resource.kind().group().equals(group))) {
+        if (Schema.isCustomGroup(group)) {
             return true;
         }
         String served = RemovedApis.servedVersionOf(kind);

@@ -14,6 +14,7 @@ import dev.berth.engine.framework.finding.Code;
 import dev.berth.engine.framework.finding.Finding;
 import dev.berth.engine.framework.finding.Interruption;
 import dev.berth.engine.framework.finding.Report;
+import dev.berth.engine.framework.simulation.Preparer;
 import dev.berth.engine.framework.simulation.Simulation;
 import dev.berth.engine.framework.workload.LiveGains;
 import java.time.Instant;
@@ -48,11 +49,17 @@ public final class Planner {
      * @param evicts whether to enforce {@code berth/required-during-execution} even where guard is not installed
      */
     public static Plan plan(Cluster cluster, List<WhatIf.Request> steps, boolean evicts, Workers workers) {
+        var unused = workers.start(() -> prepared(cluster));
         Simulation simulation = loaded(cluster, evicts ? Options.DEFAULT.withEvictor() : Options.DEFAULT);
         // The simulation takes one core, and the diagnoses after it will ask this of every workload.
         Supplier<LiveGains> learnt = workers.start(simulation.gains()::ofEveryWorkload);
         simulation.settle();
         return new Planner(simulation, steps).plan(cluster.now(), learnt.get(), workers);
+    }
+
+    private static Cluster prepared(Cluster cluster) {
+        cluster.plugins(Preparer.class).forEach(plugin -> plugin.prepare(cluster));
+        return cluster;
     }
 
     /** What the cluster was about to do anyway is not put down to a change. */

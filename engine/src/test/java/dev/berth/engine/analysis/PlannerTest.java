@@ -31,6 +31,7 @@ import dev.berth.engine.core.state.Workers;
 import dev.berth.engine.framework.finding.Finding;
 import dev.berth.engine.framework.simulation.Assumer;
 import dev.berth.engine.framework.simulation.Premises;
+import dev.berth.engine.framework.simulation.Preparer;
 import dev.berth.engine.framework.simulation.Simulation;
 import dev.berth.engine.framework.simulation.Write;
 import dev.berth.engine.plugins.customresources.CustomDefinition;
@@ -65,6 +66,17 @@ class PlannerTest {
 
     private static List<String> findings(Plan plan) {
         return briefly(plan.report().findings());
+    }
+
+    @Test
+    void aPluginPreparesForTheClusterAsItWasRead() {
+        List<Cluster> prepared = new ArrayList<>();
+        Cluster read = real(node("a", 4, ""), deployment("web", 1, ""));
+        Cluster cluster = read.withControlPlane(read.controlPlane().plus((Preparer) prepared::add));
+
+        plan(cluster, new WhatIf.Scale(WEB, 2));
+
+        assertThat(prepared).containsExactly(cluster);
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.berth.engine.core.model;
 
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
@@ -80,5 +81,21 @@ public final class Lists {
             passing.set(i, test.test(items.get(i)));
         }
         return passing;
+    }
+
+    /** A view, which copies nothing. */
+    public static <T> List<T> reversed(List<T> items) {
+        int size = items.size();
+        return new AbstractList<>() {
+            @Override
+            public T get(int index) {
+                return items.get(size - 1 - index);
+            }
+
+            @Override
+            public int size() {
+                return size;
+            }
+        };
     }
 }

@@ -5,9 +5,11 @@ import dev.berth.engine.core.json.JsonObject;
 import dev.berth.engine.core.json.JsonText;
 import dev.berth.engine.core.json.Shipped;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
@@ -24,6 +26,11 @@ public final class Schema {
     /** Every built-in resource in every served version, in the order of discovery. */
     public static List<Resource> resources() {
         return Resources.ALL;
+    }
+
+    /** A custom kind's group has a dot, and is none of Kubernetes' own. */
+    public static boolean isCustomGroup(String group) {
+        return group.contains(".") && !Resources.GROUPS.contains(group);
     }
 
     public static @Nullable Resource resource(String apiVersion, String kind) {
@@ -57,6 +64,7 @@ public final class Schema {
     private static final class Resources {
         static final Map<String, Resource> BY_KIND = new LinkedHashMap<>();
         static final Map<String, Map<String, Resource>> BY_VERSION = new HashMap<>();
+        static final Set<String> GROUPS = new HashSet<>();
         static final List<Resource> ALL;
 
         static {
@@ -73,6 +81,7 @@ public final class Schema {
             JsonObject entry = base.withAll(Definitions.CHANGES.get(name));
             Resource resource = new Resource(entry, type(entry.string("definition")));
             BY_KIND.put(name, resource);
+            GROUPS.add(resource.kind().group());
             int slash = name.lastIndexOf('/');
             BY_VERSION
                     .computeIfAbsent(name.substring(0, slash), unused -> new HashMap<>())

@@ -58,7 +58,10 @@ public final class Environment {
     /** Text that does not compile gives an expression with a {@link Expression#fault}. */
     public synchronized Expression compile(String source) {
         if (compiler == null) {
-            compiler = new Compiler(this);
+            // Two threads that initialise a library's classes in different orders can deadlock.
+            synchronized (Compiler.class) {
+                compiler = new Compiler(this);
+            }
         }
         if (compiled.size() >= MOST_REMEMBERED) {
             compiled.clear();

@@ -32,9 +32,7 @@ public final class CustomDefinition extends KubeObject {
 
     /** Whether the kind is of none of Kubernetes' own groups. */
     public static boolean isCustom(Kind<?> kind) {
-        return kind.group().contains(".")
-                && Schema.resources().stream()
-                        .noneMatch(builtIn -> builtIn.kind().group().equals(kind.group()));
+        return Schema.isCustomGroup(kind.group());
     }
 
     public static @Nullable CustomDefinition of(Cluster cluster, Kind<?> kind) {

@@ -27,6 +27,7 @@ import dev.berth.engine.framework.scheduler.QueueingHint;
 import dev.berth.engine.framework.scheduler.ReservePlugin;
 import dev.berth.engine.framework.scheduler.ResourceSupplier;
 import dev.berth.engine.framework.simulation.Guarantor;
+import dev.berth.engine.framework.simulation.Preparer;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -36,7 +37,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The scheduler's plugin for device claims: it holds a pod until they exist, finds devices for them, and reserves those. */
 public final class DynamicResources
-        implements PreEnqueuePlugin, FilterPlugin, PostFilterPlugin, ReservePlugin, ResourceSupplier, Guarantor {
+        implements PreEnqueuePlugin,
+                FilterPlugin,
+                PostFilterPlugin,
+                ReservePlugin,
+                ResourceSupplier,
+                Guarantor,
+                Preparer {
     private static final ClusterEvent DEVICES = new ClusterEvent("devices", true, DynamicResources::offersDevices);
     private static final Function<CycleState, List<PodClaim>> CLAIMS =
             state -> PodClaim.allOf(state.cluster(), state.pod());
@@ -147,6 +154,11 @@ public final class DynamicResources
                         && limits(state.cluster(), state.pod()).isEmpty()
                 ? Exhaustion.mostNodes(state, arrivals)
                 : state.nodes().size();
+    }
+
+    @Override
+    public void prepare(Cluster cluster) {
+        cluster.list(DeviceClass.KIND).forEach(each -> each.selectors().forEach(Selectors::fault));
     }
 
     @Override

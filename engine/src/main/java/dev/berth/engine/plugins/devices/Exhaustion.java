@@ -17,16 +17,22 @@ final class Exhaustion {
     /** Takes each arrival to want as many as the greediest, of the very devices that this pod wants. */
     static int mostNodes(CycleState state, Arrivals arrivals) {
         Cluster cluster = state.cluster();
-        NodeTable nodes = state.nodes();
         List<PodClaim> claims = PodClaim.allOf(cluster, state.pod());
         List<Ask> asks = claims.stream().allMatch(claim -> isPlain(cluster, state.pod(), claim))
                 ? Ask.allOf(cluster, claims).stream().flatMap(List::stream).toList()
                 : List.of();
         Stock stock = new Stock(cluster, false);
         if (asks.size() != 1 || claims.size() != 1 || Search.mayFail(stock.inventory(), List.of(asks))) {
-            return nodes.size();
+            return state.nodes().size();
         }
         Ask ask = asks.get(0);
+        return arrivals.once(
+                List.of(Exhaustion.class, ask.need().json(), ask.selectors()),
+                () -> mostNodes(cluster, stock, ask, arrivals));
+    }
+
+    private static int mostNodes(Cluster cluster, Stock stock, Ask ask, Arrivals arrivals) {
+        NodeTable nodes = cluster.nodes();
         long greediest = Math.max(
                 ask.need().count(),
                 arrivals.once(

@@ -1,12 +1,12 @@
 package dev.berth.engine.plugins.devices;
 
 import dev.berth.engine.core.json.Json;
+import dev.berth.engine.core.model.Lists;
 import dev.berth.engine.core.model.Node;
 import dev.berth.engine.core.model.Resources;
 import dev.berth.engine.framework.cel.Result;
 import dev.berth.engine.framework.cel.Unknown;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -43,9 +43,8 @@ final class Search {
 
     /** Devices are given out from the front, so a search from the back finds free ones soonest. */
     static Outcome runBackwards(Stock stock, List<List<Ask>> requests, Node node) {
-        List<Device> devices = new ArrayList<>(stock.inventory().on(node));
-        Collections.reverse(devices);
-        return run(new Search(stock, requests, node, devices));
+        return run(new Search(
+                stock, requests, node, Lists.reversed(stock.inventory().on(node))));
     }
 
     private static Outcome run(Search search) {

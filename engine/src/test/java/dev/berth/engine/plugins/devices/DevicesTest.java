@@ -301,6 +301,19 @@ class DevicesTest {
                 .isEqualTo(isSure);
     }
 
+    @ParameterizedTest
+    @CsvSource({"true, true", "false, false"})
+    void vouchesForEachRequestByItself(String selector, boolean isSure) {
+        String picky = "{name: gpu, exactly: {deviceClassName: gpu, selectors: [{cel: {expression: '%s'}}]}}";
+        Cluster cluster = cluster(gpus("a", 3), template("gpu", ONE), template("picky", picky.formatted(selector)))
+                .cluster();
+        List<Arrival> arrivals = List.of(
+                new Arrival(Sketch.pod("web", claiming("gpu")), 1),
+                new Arrival(Sketch.pod("job", claiming("picky")), 1));
+
+        assertThat(Scheduler.surelyStart(cluster, arrivals)).isEqualTo(isSure);
+    }
+
     @Test
     void aDeletedClaimIsNotMadeAgain() {
         Simulation simulation = cluster(template("gpu", ONE), deployment("web", 1, claiming("gpu")));
