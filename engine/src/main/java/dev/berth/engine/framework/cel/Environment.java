@@ -59,7 +59,7 @@ public final class Environment {
     public synchronized Expression compile(String source) {
         if (compiler == null) {
             // Two threads that initialise a library's classes in different orders can deadlock.
-            synchronized (Compiler.class) {
+            synchronized (Environment.class) {
                 compiler = new Compiler(this);
             }
         }
