@@ -58,7 +58,7 @@ public final class Planner {
     }
 
     private static Cluster prepared(Cluster cluster) {
-        cluster.plugins(Preparer.class).forEach(plugin -> plugin.prepare(cluster));
+        cluster.plugins(Preparer.class).forEach(plugin -> plugin.workAhead(cluster));
         return cluster;
     }
 

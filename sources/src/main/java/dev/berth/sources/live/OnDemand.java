@@ -119,7 +119,7 @@ public final class OnDemand {
         List<CustomDefinition> served = new ArrayList<>();
         for (JsonObject group : groups.body().objects("groups")) {
             String name = group.string("name");
-            if (!defined.contains(name) && CustomDefinition.isCustom(Kind.other(name + "/v1", "", "", false))) {
+            if (!defined.contains(name) && Schema.isCustomGroup(name)) {
                 discover(name, served);
             }
         }

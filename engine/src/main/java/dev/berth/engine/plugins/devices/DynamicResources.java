@@ -157,7 +157,7 @@ public final class DynamicResources
     }
 
     @Override
-    public void prepare(Cluster cluster) {
+    public void workAhead(Cluster cluster) {
         cluster.list(DeviceClass.KIND).forEach(each -> each.selectors().forEach(Selectors::fault));
     }
 
